@@ -1,0 +1,52 @@
+package value
+
+// Meta describes a field: its name and type, and how its values turn into text and back.
+// It is comparable, and is passed by value.
+type Meta struct {
+	Name      string
+	Type      Type
+	Length    int // -1 when not set
+	Precision int // -1 when not set
+
+	// Blank text settings mean the defaults of the type and of the Env.
+	Mask     string
+	Decimal  string
+	Group    string
+	Currency string
+	Encoding string
+	Locale   string // for the names in dates, as Java spells it: de_DE
+	Zone     string
+	Trim     Trim
+
+	LenientDate   bool
+	LenientNumber bool
+	Padded        bool // text output pads to Length
+
+	Order Order
+
+	Origin   string // the step that made the field
+	Comments string
+}
+
+// Order is how a field's values compare. A sort hands it on with the field, as in Kettle.
+type Order struct {
+	Descending bool
+	IgnoreCase bool
+	Collated   bool
+	Strength   int // the collator's: 0 primary to 3 identical
+}
+
+// NewMeta describes a field with no length, precision or mask.
+func NewMeta(name string, t Type) Meta {
+	return Meta{Name: name, Type: t, Length: -1, Precision: -1}
+}
+
+// Trim says which ends of a text lose their white space. It holds the code that documents use.
+type Trim string
+
+const (
+	TrimNone  Trim = "none"
+	TrimLeft  Trim = "left"
+	TrimRight Trim = "right"
+	TrimBoth  Trim = "both"
+)

@@ -1,0 +1,101 @@
+package value
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+// Slice is the values from i up to j. It shares c's memory.
+func (c *Column) Slice(i, j int) *Column {
+	return &Column{
+		Type: c.Type, Nulls: cut(c.Nulls, i, j), Ints: cut(c.Ints, i, j), Nanos: cut(c.Nanos, i, j),
+		Floats: cut(c.Floats, i, j), Strings: cut(c.Strings, i, j), Decimals: cut(c.Decimals, i, j),
+	}
+}
+
+func cut[T any](s []T, i, j int) []T {
+	if s == nil {
+		return nil
+	}
+	return s[i:j:j]
+}
+
+// Take gathers the values at the given places into a new column. A negative place gives null.
+func (c *Column) Take(places []int32) *Column {
+	out := &Column{
+		Type: c.Type, Nulls: gather(c.Nulls, places), Ints: gather(c.Ints, places), Nanos: gather(c.Nanos, places),
+		Floats: gather(c.Floats, places), Strings: gather(c.Strings, places), Decimals: gather(c.Decimals, places),
+	}
+	for i, place := range places {
+		if place < 0 {
+			out.SetNull(i)
+		}
+	}
+	return out
+}
+
+func gather[T any](s []T, places []int32) []T {
+	if s == nil {
+		return nil
+	}
+	out := make([]T, len(places))
+	for i, place := range places {
+		if place >= 0 {
+			out[i] = s[place]
+		}
+	}
+	return out
+}
+
+// AppendColumn adds all of other's values, which have c's type, at the end.
+func (c *Column) AppendColumn(other *Column) {
+	switch {
+	case other.Nulls != nil && c.Nulls == nil:
+		c.Nulls = append(make([]bool, c.Len()), other.Nulls...)
+	case other.Nulls != nil:
+		c.Nulls = append(c.Nulls, other.Nulls...)
+	case c.Nulls != nil:
+		c.Nulls = append(c.Nulls, make([]bool, other.Len())...)
+	}
+	c.Ints = append(c.Ints, other.Ints...)
+	c.Nanos = append(c.Nanos, other.Nanos...)
+	c.Floats = append(c.Floats, other.Floats...)
+	c.Strings = append(c.Strings, other.Strings...)
+	c.Decimals = append(c.Decimals, other.Decimals...)
+}
+
+// Clone is a copy whose values can be replaced without touching c.
+func (c *Column) Clone() *Column {
+	return &Column{
+		Type: c.Type, Nulls: slices.Clone(c.Nulls), Ints: slices.Clone(c.Ints), Nanos: slices.Clone(c.Nanos),
+		Floats: slices.Clone(c.Floats), Strings: slices.Clone(c.Strings), Decimals: slices.Clone(c.Decimals),
+	}
+}
+
+// Detach is a copy that keeps nothing else alive. Strings are often cut from a reader's
+// whole buffer, so a step that holds rows for long detaches them.
+func (c *Column) Detach() *Column {
+	out := c.Clone()
+	rest := strings.Clone(strings.Join(c.Strings, ""))
+	for i, s := range c.Strings {
+		out.Strings[i], rest = rest[:len(s)], rest[len(s):]
+	}
+	return out
+}
+
+// Size estimates the bytes of memory that the column holds.
+func (c *Column) Size() int {
+	const decimalSize = 64
+	size := len(c.Nulls) + 8*len(c.Ints) + 4*len(c.Nanos) + 8*len(c.Floats) + decimalSize*len(c.Decimals)
+	for _, s := range c.Strings {
+		size += int(unsafe.Sizeof(s)) + len(s)
+	}
+	return size
+}
+
+// Detach is v with a copy of its text, so that keeping it keeps no reader's buffer alive.
+func (v Value) Detach() Value {
+	v.text = strings.Clone(v.text)
+	return v
+}
