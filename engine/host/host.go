@@ -1,0 +1,33 @@
+// Package host is what surrounds a step or job entry: its document, variables and log,
+// and the interfaces through which it loads or runs another document. They are filled in from above.
+package host
+
+import (
+	"context"
+
+	"spoon/engine/result"
+	"spoon/graph"
+)
+
+// Host loads and runs documents for steps and entries.
+type Host interface {
+	// Load finds the document that from's document refers to. The caller must not edit it.
+	Load(from *Scope, ref Reference) (*graph.Document, error)
+	// Run runs a job or transformation to its end. An error means that it could not be started.
+	Run(ctx context.Context, child Child) (result.Result, error)
+}
+
+// Reference names another document, by file or by its place in a repository. Its variables are already expanded.
+type Reference struct {
+	Kind      graph.Kind
+	Filename  string
+	Directory string
+	Name      string
+}
+
+// Child is a document to run inside another run.
+type Child struct {
+	Scope    *Scope // from Scope.Enter
+	Previous result.Result
+	Server   string // a slave server's name, or blank to run here
+}

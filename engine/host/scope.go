@@ -1,0 +1,82 @@
+package host
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"spoon/engine/logs"
+	"spoon/engine/spill"
+	"spoon/engine/value"
+	"spoon/engine/vars"
+	"spoon/graph"
+)
+
+// Scope is the surroundings of one document in a run or in the designer, or of one of its steps or entries.
+type Scope struct {
+	Doc       *graph.Document // nil at the root, above every document
+	Vars      *vars.Space
+	Values    *value.Env
+	Log       *logs.Channel
+	Host      Host
+	Memory    *spill.Budget
+	Arguments []string
+	Started   time.Time // when the document's run began, or the date that it replays
+	Depth     int       // how many documents it is inside of, itself included
+}
+
+// Root is the scope that a run's first document is entered from.
+func Root(space *vars.Space, log *logs.Channel, h Host) *Scope {
+	return &Scope{Vars: space, Log: log, Host: h, Memory: spill.Process()}
+}
+
+// Enter makes the scope of doc inside s. Each parameter that doc declares becomes a variable
+// with its value in parameters, or its default when that is blank.
+func (s *Scope) Enter(doc *graph.Document, parameters map[string]string) *Scope {
+	inner := *s
+	inner.Doc, inner.Log, inner.Started, inner.Depth = doc, s.Log.For(doc.Name()), time.Now(), s.Depth+1
+	if doc.Kind() == graph.Job {
+		inner.Vars = s.Vars.Child(vars.OwnedByJob)
+		inner.setInternal("Internal.Job.")
+	} else {
+		inner.Vars = s.Vars.Child(vars.OwnedByTransformation)
+		inner.setInternal("Internal.Transformation.")
+	}
+	for _, declared := range doc.Parameters() {
+		inner.Vars.Set(declared.Name, cmp.Or(parameters[declared.Name], declared.Default))
+	}
+	inner.Values = value.NewEnv(func(name string) string { return cmp.Or(inner.Vars.Get(name), os.Getenv(name)) })
+	return &inner
+}
+
+// ForNode makes the scope of a step copy or job entry, with its own variables and log subject.
+func (s *Scope) ForNode(subject string) *Scope {
+	inner := *s
+	inner.Vars, inner.Log = s.Vars.Child(vars.OwnedByNode), s.Log.For(subject)
+	return &inner
+}
+
+func (s *Scope) setInternal(prefix string) {
+	folder, name := splitFilename(s.Doc.Filename())
+	s.Vars.Set(prefix+"Name", s.Doc.Name())
+	s.Vars.Set(prefix+"Filename.Name", name)
+	s.Vars.Set(prefix+"Filename.Directory", folder)
+	s.Vars.Set(prefix+"Repository.Directory", folder)
+	if folder != "" {
+		s.Vars.Set("Internal.Entry.Current.Directory", folder)
+	}
+}
+
+// splitFilename gives the folder as a URL, as Kettle's variables do.
+func splitFilename(filename string) (folder, name string) {
+	if filename == "" {
+		return "", ""
+	}
+	url := filename
+	if !strings.Contains(url, "://") {
+		url = "file:///" + strings.ReplaceAll(strings.TrimPrefix(filepath.ToSlash(filename), "/"), "%", "%25")
+	}
+	return url[:strings.LastIndexByte(url, '/')], filepath.Base(filename)
+}

@@ -1,0 +1,105 @@
+package row
+
+import (
+	"slices"
+	"strings"
+
+	"spoon/engine/value"
+)
+
+// BatchSize is how many rows a batch usually holds: enough to spread the cost of a hop, few enough to stay in cache.
+const BatchSize = 2048
+
+// Batch is some rows, held as one column a field. Once sent on, it is never changed, so batches share columns freely.
+type Batch struct {
+	Layout  *Layout
+	Columns []*value.Column
+	Len     int // kept apart from the columns, because rows may have no fields
+}
+
+// Empty makes a batch of no rows.
+func Empty(layout *Layout) *Batch { return Nulls(layout, 0) }
+
+// Nulls makes a batch of n rows that hold only nulls.
+func Nulls(layout *Layout, n int) *Batch {
+	b := &Batch{Layout: layout, Columns: make([]*value.Column, layout.Len()), Len: n}
+	for i := range b.Columns {
+		b.Columns[i] = value.Repeat(layout.Fields[i].Type, value.Null, n)
+	}
+	return b
+}
+
+// Plus is b's columns followed by more, in a new slice.
+func (b *Batch) Plus(more ...*value.Column) []*value.Column { return slices.Concat(b.Columns, more) }
+
+// As is the same rows under another layout with the same types.
+func (b *Batch) As(layout *Layout) *Batch {
+	return &Batch{Layout: layout, Columns: b.Columns, Len: b.Len}
+}
+
+// Slice is the rows from i up to j. It shares b's memory.
+func (b *Batch) Slice(i, j int) *Batch {
+	if i == 0 && j == b.Len {
+		return b
+	}
+	return b.mapped(j-i, func(c *value.Column) *value.Column { return c.Slice(i, j) })
+}
+
+// Take gathers the rows at the given places. A negative place gives a row of nulls.
+func (b *Batch) Take(places []int32) *Batch {
+	return b.mapped(len(places), func(c *value.Column) *value.Column { return c.Take(places) })
+}
+
+// Keep is Take for places that ascend without repeats; it copies nothing when all rows stay.
+func (b *Batch) Keep(places []int32) *Batch {
+	if len(places) == b.Len {
+		return b
+	}
+	return b.Take(places)
+}
+
+// Detach is a copy that keeps no reader's buffer alive, for a step that holds rows for long.
+func (b *Batch) Detach() *Batch { return b.mapped(b.Len, (*value.Column).Detach) }
+
+func (b *Batch) mapped(n int, change func(*value.Column) *value.Column) *Batch {
+	out := &Batch{Layout: b.Layout, Columns: make([]*value.Column, len(b.Columns)), Len: n}
+	for i, column := range b.Columns {
+		out.Columns[i] = change(column)
+	}
+	return out
+}
+
+// Row appends the values of row i to dst.
+func (b *Batch) Row(dst []value.Value, i int) []value.Value {
+	for _, column := range b.Columns {
+		dst = append(dst, column.Value(i))
+	}
+	return dst
+}
+
+// Describe is row i as text for the log.
+func (b *Batch) Describe(i int) string {
+	parts := make([]string, len(b.Columns))
+	for f, column := range b.Columns {
+		parts[f] = "[" + value.Display(column.Value(i)) + "]"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Size estimates the bytes of memory that the batch holds.
+func (b *Batch) Size() int {
+	size := 0
+	for _, column := range b.Columns {
+		size += column.Size()
+	}
+	return size
+}
+
+// Count is the number of rows in all the batches.
+func Count(batches []*Batch) int {
+	n := 0
+	for _, b := range batches {
+		n += b.Len
+	}
+	return n
+}
