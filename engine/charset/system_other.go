@@ -1,0 +1,5 @@
+//go:build !windows
+
+package charset
+
+func systemEncoding() string { return "UTF-8" }

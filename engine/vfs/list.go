@@ -1,0 +1,85 @@
+package vfs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Entry is a file or folder that a listing found.
+type Entry struct {
+	File
+	Info  fs.FileInfo // of a link's target, where it has one
+	Link  bool        // it is a symbolic link
+	Depth int         // 1 for what the listed folder itself holds
+}
+
+// List gives what the folder holds, ordered by name.
+func (f File) List() ([]Entry, error) {
+	infos, err := f.sys.list(f.path)
+	if err != nil {
+		return nil, f.fault("list", err)
+	}
+	entries := make([]Entry, len(infos))
+	for i, info := range infos {
+		entry := Entry{File: f.child(info.Name()), Info: info, Link: info.Mode()&fs.ModeSymlink != 0, Depth: 1}
+		if entry.Link {
+			if target, err := entry.Stat(); err == nil {
+				entry.Info = target
+			}
+		}
+		entries[i] = entry
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.path, b.path) })
+	return entries, nil
+}
+
+// Walk visits everything below the folder in order of name, each folder before what it holds.
+// It follows links, except those that lead in a circle. visit may return fs.SkipDir to stay out of a folder, or fs.SkipAll.
+func (f File) Walk(visit func(Entry) error) error {
+	top, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	if err := f.walk([]fs.FileInfo{top}, visit); !errors.Is(err, fs.SkipAll) {
+		return err
+	}
+	return nil
+}
+
+func (f File) walk(above []fs.FileInfo, visit func(Entry) error) error {
+	entries, err := f.List()
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		entry.Depth = len(above)
+		err := visit(entry)
+		if err == nil && entry.Info.IsDir() && !entry.mayCircle(above) {
+			err = entry.walk(append(above, entry.Info), visit)
+		}
+		if err != nil && !errors.Is(err, fs.SkipDir) {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayCircle is true of every remote link, because a server does not tell which folders are the same.
+func (e Entry) mayCircle(above []fs.FileInfo) bool {
+	if _, isLocal := e.Local(); !isLocal {
+		return e.Link
+	}
+	return slices.ContainsFunc(above, func(folder fs.FileInfo) bool { return os.SameFile(folder, e.Info) })
+}
+
+// Access tells whether this program may read and write the entry.
+func (e Entry) Access() (read, write bool) {
+	if osPath, ok := e.Local(); ok {
+		return mayAccess(osPath, e.Info)
+	}
+	_, write = e.sys.(writable)
+	return true, write && e.Info.Mode()&0o222 != 0
+}

@@ -1,0 +1,46 @@
+package vfs
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+)
+
+type local struct{}
+
+func (local) root() string                          { return "file://" }
+func (local) stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
+func (local) mkdirAll(path string) error            { return os.MkdirAll(path, 0o777) }
+func (local) remove(path string) error              { return os.Remove(path) }
+
+func (local) setModTime(path string, t time.Time) error { return os.Chtimes(path, time.Time{}, t) }
+
+func (local) list(path string) ([]fs.FileInfo, error) {
+	folder, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	return folder.Readdir(0)
+}
+
+func (local) open(path string) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil, errors.Join(errIsFolder, file.Close())
+	}
+	return file, nil
+}
+
+func (local) rename(from, to string) error {
+	err := os.Rename(from, to)
+	if errors.Is(err, errOtherDevice) {
+		return errors.ErrUnsupported
+	}
+	return err
+}

@@ -1,0 +1,184 @@
+package vfs
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// writers knows the local files that this process has open, by their real paths. With it, one step can append
+// to a file that another step replaces, and neither loses what the other wrote.
+var writers = struct {
+	sync.Mutex
+	replacing map[string]*replacement
+	appending map[string]int
+}{replacing: map[string]*replacement{}, appending: map[string]int{}}
+
+var errBeingWritten = errors.New("another step or run is writing it too, and they would overwrite each other")
+
+// realPath follows links, also one whose target does not exist yet.
+func realPath(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+			path = filepath.Join(folder, filepath.Base(path))
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+	return path
+}
+
+// isStream is also true of /dev/stdout while that leads to an ordinary file.
+func isStream(path string, info fs.FileInfo) bool {
+	return info != nil && !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")
+}
+
+func openInPlace(path string, flag int) (sink, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o666)
+	return inPlace{file}, err
+}
+
+func (local) create(path string) (sink, error) {
+	old, _ := os.Stat(path)
+	if isStream(path, old) {
+		return openInPlace(path, os.O_APPEND)
+	}
+	if old != nil {
+		if _, write := mayAccess(path, old); !write {
+			return nil, fs.ErrPermission
+		}
+	}
+	path = realPath(path)
+	writers.Lock()
+	defer writers.Unlock()
+	switch {
+	case writers.replacing[path] != nil:
+		return nil, errBeingWritten
+	case writers.appending[path] > 0:
+		return openInPlace(path, os.O_TRUNC|os.O_APPEND)
+	}
+	r, err := startReplacement(path, old)
+	if old != nil && errors.Is(err, fs.ErrPermission) { // the file may be written, but its folder may not
+		return openInPlace(path, os.O_TRUNC)
+	} else if err != nil {
+		return nil, err
+	}
+	writers.replacing[path] = r
+	return r, nil
+}
+
+func (local) extend(path string) (sink, int64, error) {
+	if info, _ := os.Stat(path); isStream(path, info) {
+		s, err := openInPlace(path, os.O_APPEND)
+		return s, 0, err
+	}
+	path = realPath(path)
+	writers.Lock()
+	defer writers.Unlock()
+	name := path
+	if r := writers.replacing[path]; r != nil {
+		name, r.shared = r.file.Name(), true
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, 0, err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, 0, errors.Join(err, file.Close())
+	}
+	writers.appending[path]++
+	return appender{file, path}, size, nil
+}
+
+type appender struct {
+	*os.File
+	path string
+}
+
+func (a appender) end(ending) error {
+	writers.Lock()
+	defer writers.Unlock()
+	if writers.appending[a.path]--; writers.appending[a.path] == 0 {
+		delete(writers.appending, a.path)
+	}
+	return a.Close()
+}
+
+// replacement is a partial file that will take the place of the one at path.
+type replacement struct {
+	file     *os.File
+	path     string
+	byRename bool // or else by copying, which keeps the old file's other names and its owner
+	shared   bool // an appender writes to the partial file too
+}
+
+func startReplacement(path string, old fs.FileInfo) (*replacement, error) {
+	mode := fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	_ = os.Remove(path + PartialSuffix) // if it stays, the next call says why
+	file, err := os.OpenFile(path+PartialSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, mode)
+	if err != nil {
+		return nil, err
+	}
+	byRename := old == nil || takeOver(file, old) && file.Chmod(mode) == nil
+	return &replacement{file: file, path: path, byRename: byRename}, nil
+}
+
+func (r *replacement) Write(p []byte) (int, error) { return r.file.Write(p) }
+
+func (r *replacement) end(how ending) error {
+	writers.Lock()
+	defer writers.Unlock()
+	delete(writers.replacing, r.path)
+	ours, _ := r.file.Stat()
+	if err := r.file.Close(); err != nil || how == abandoned {
+		return err
+	}
+	partial := r.file.Name()
+	if now, err := os.Stat(partial); err != nil || !os.SameFile(ours, now) {
+		if how == discarded {
+			return nil
+		}
+		return errors.New("another program moved or replaced " + partial + " while it was being written")
+	}
+	switch {
+	case how == discarded && r.shared:
+		return nil
+	case how == discarded:
+		return os.Remove(partial)
+	case r.byRename || r.shared:
+		return os.Rename(partial, r.path)
+	}
+	if err := overwrite(r.path, partial); err != nil {
+		return err
+	}
+	return os.Remove(partial)
+}
+
+func overwrite(path, from string) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
+}
