@@ -1,0 +1,152 @@
+package numberformat
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"unicode/utf8"
+)
+
+// The direct paths read and write the common masks in machine integers.
+const (
+	directDigits = 19
+	exactInFloat = 1e15 // every whole number below this survives the trip through a float64 and a power of ten
+)
+
+func (f *Format) isDirect() bool {
+	return f.GroupSize|f.MinExponent == 0 && f.MaxInteger == Unlimited && f.Decimal < utf8.RuneSelf && !f.AlwaysDecimal
+}
+
+// scale gives a magnitude as a whole number of some decimal place, where that is sure to round as its digits would.
+func (f *Format) scale(size float64) (scaled uint64, places int, ok bool) {
+	places = min(f.MaxFraction, 2)
+	for {
+		product := size * float64(int64(tens[places]))
+		if !(product < exactInFloat) {
+			return 0, 0, false
+		}
+		whole := int64(product + 0.5)
+		if places == f.MaxFraction && f.Rounding >= HalfUp && f.Rounding <= HalfEven {
+			return uint64(whole), places, math.Abs(product-float64(whole)) < 0.4
+		}
+		if float64(whole)/float64(int64(tens[places])) == size {
+			return uint64(whole), places, true
+		}
+		most := min(f.MaxFraction, 15-digitCount(uint64(size)))
+		if most <= places {
+			return 0, 0, false
+		}
+		places = most
+	}
+}
+
+// digitCount is 0 for 0.
+func digitCount(n uint64) int {
+	count := bits.Len64(n) * 1233 >> 12
+	if n >= tens[count] {
+		count++
+	}
+	return count
+}
+
+const digitPairs = "00010203040506070809101112131415161718192021222324252627282930313233343536373839" +
+	"404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899"
+
+// fillDigits writes n's last digits over all of out, and returns the rest of n.
+func fillDigits(out []byte, n uint64) uint64 {
+	i := len(out)
+	for ; i >= 2; i -= 2 {
+		pair := n % 100 * 2
+		out[i-2], out[i-1] = digitPairs[pair], digitPairs[pair+1]
+		n /= 100
+	}
+	if i == 1 {
+		out[0] = byte('0' + n%10)
+		n /= 10
+	}
+	return n
+}
+
+// appendScaled writes scaled divided by 10 to the places, which are no more than the mask shows.
+func (f *Format) appendScaled(dst []byte, negative bool, scaled uint64, places int) []byte {
+	prefix, suffix := f.affixes(negative)
+	if prefix != "" {
+		dst = append(dst, prefix...)
+	}
+	for places > f.MinFraction && scaled%10 == 0 {
+		scaled, places = scaled/10, places-1
+	}
+	start, whole := len(dst), max(digitCount(scaled)-places, f.MinInteger)
+	if places == 0 && f.MinFraction == 0 {
+		whole = max(whole, 1)
+		dst = slices.Grow(dst, whole)[:start+whole]
+		fillDigits(dst[start:], scaled)
+	} else {
+		dst = slices.Grow(dst, whole+1+places)[:start+whole+1+places]
+		fillDigits(dst[start:start+whole], fillDigits(dst[start+whole+1:], scaled))
+		dst[start+whole] = byte(f.Decimal)
+		for range f.MinFraction - places {
+			dst = append(dst, '0')
+		}
+	}
+	if suffix != "" {
+		dst = append(dst, suffix...)
+	}
+	return dst
+}
+
+// IsPlain reports whether numbers are bare digits after a minus sign at most, so that PlainInt and PlainDecimal read as Parse does.
+func (f *Format) IsPlain() bool {
+	return f.Prefix+f.Suffix+f.NegativeSuffix == "" && f.NegativePrefix == "-" && f.Shift == 0 && !f.IntegerOnly && f.Decimal < utf8.RuneSelf
+}
+
+// PlainInt reads a text that is up to 18 digits after a minus sign at most.
+func PlainInt(text string) (n int64, ok bool) {
+	negative := text != "" && text[0] == '-'
+	if negative {
+		text = text[1:]
+	}
+	if text == "" || len(text) >= directDigits {
+		return 0, false
+	}
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = n*10 + int64(digit)
+	}
+	if negative {
+		n = -n
+	}
+	return n, true
+}
+
+// PlainDecimal is PlainInt with one decimal symbol allowed. It gives the magnitude without its point.
+func PlainDecimal(text string, decimal byte) (scaled int64, places int, negative, ok bool) {
+	if negative = text != "" && text[0] == '-'; negative {
+		text = text[1:]
+	}
+	if text == "" || len(text) >= directDigits {
+		return 0, 0, false, false
+	}
+	for i := range len(text) {
+		if digit := text[i] - '0'; digit <= 9 {
+			scaled = scaled*10 + int64(digit)
+		} else if text[i] == decimal && places == 0 && i < len(text)-1 {
+			places = len(text) - 1 - i
+		} else {
+			return 0, 0, false, false
+		}
+	}
+	return scaled, places, negative, true
+}
+
+// PlainFloat is the float64 nearest to what PlainDecimal reads.
+func PlainFloat(text string, decimal byte) (x float64, ok bool) {
+	scaled, places, negative, ok := PlainDecimal(text, decimal)
+	if x = float64(scaled) / float64(int64(tens[places])); negative {
+		x = -x
+	}
+	return x, ok && scaled < 1<<53
+}
