@@ -17,6 +17,10 @@ type Upgrader interface {
 func (r Record) Read(el *etree.Element) {
 	r.value.SetZero()
 	for _, s := range r.Schema.Settings {
+		if parent, ok := s.columnsAt(); ok {
+			r.SetItems(s, r.readItems(s, gatherColumns(ElementAt(el, parent), s.Item)))
+			continue
+		}
 		if s.Kind == List {
 			r.SetItems(s, r.readItems(s, itemElements(el, s.pathIn(el))))
 			continue

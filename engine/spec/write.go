@@ -48,6 +48,10 @@ func (r Record) write(el *etree.Element, wanted func(*Setting) bool) {
 
 // writeList keeps the elements of items that stayed or were edited, with any tags that it does not know.
 func (r Record) writeList(el *etree.Element, s *Setting) {
+	if parent, ok := s.columnsAt(); ok {
+		writeColumns(ensure(el, parent), s.Item, r.Items(s))
+		return
+	}
 	path := s.pathIn(el)
 	old, items := itemElements(el, path), r.Items(s)
 	elements, dropped := pairUp(items, r.readItems(s, old), old)
