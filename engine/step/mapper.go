@@ -1,0 +1,58 @@
+package step
+
+import (
+	"spoon/engine/row"
+	"spoon/engine/value"
+)
+
+// Mapper gives all the output columns for a batch, each as long as the batch, and the rows that are faulty.
+type Mapper func(in *row.Batch) ([]*value.Column, []value.Fault)
+
+// Map is the work of a step that makes one row from each row. It calls bind when the first batch arrives.
+func Map(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
+	return mapBatches(c, bind, false)
+}
+
+// MapParallel is Map for a Mapper that keeps nothing between batches and is safe for concurrent use.
+// It uses spare cores, and keeps the rows in order.
+func MapParallel(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
+	// An error hop's limits count the rows read, so there the step must not read ahead.
+	return mapBatches(c, bind, !c.HasErrorHop())
+}
+
+type mapped struct {
+	in, out *row.Batch
+	faults  []value.Fault
+}
+
+func mapBatches(c *Context, bind func(in, out *row.Layout) (Mapper, error), parallel bool) Work {
+	deliver := func(m mapped) error { return c.Deliver(m.in, m.out, m.faults) }
+	ordered := NewOrdered(c, deliver)
+	var mapper Mapper
+	var out *row.Layout
+	apply := func(b *row.Batch) mapped {
+		columns, faults := mapper(b)
+		return mapped{b, &row.Batch{Layout: out, Columns: columns, Len: b.Len}, faults}
+	}
+	return func() error {
+		return ordered.Finish(c.Each(func(b *row.Batch) (err error) {
+			if mapper == nil {
+				if out, mapper, err = Bind(c, b.Layout, bind); err != nil {
+					return err
+				}
+			}
+			if !parallel {
+				return deliver(apply(b))
+			}
+			return ordered.Go(func() (mapped, error) { return apply(b), nil })
+		}))
+	}
+}
+
+// Bind works out the step's output for the input's layout, and hands both to bind.
+func Bind[T any](c *Context, in *row.Layout, bind func(in, out *row.Layout) (T, error)) (out *row.Layout, bound T, err error) {
+	if out, err = c.Layout(in); err == nil {
+		bound, err = bind(in, out)
+	}
+	return out, bound, err
+}
