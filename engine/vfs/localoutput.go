@@ -120,8 +120,9 @@ func (a appender) end(ending) error {
 type replacement struct {
 	file     *os.File
 	path     string
-	byRename bool // or else by copying, which keeps the old file's other names and its owner
-	shared   bool // an appender writes to the partial file too
+	written  fs.FileInfo // set once file is closed
+	byRename bool        // or else by copying, which keeps the old file's other names and its owner
+	shared   bool        // an appender writes to the partial file too
 }
 
 func startReplacement(path string, old fs.FileInfo) (*replacement, error) {
@@ -140,16 +141,23 @@ func startReplacement(path string, old fs.FileInfo) (*replacement, error) {
 
 func (r *replacement) Write(p []byte) (int, error) { return r.file.Write(p) }
 
+func (r *replacement) release() (err error) {
+	if r.written != nil {
+		return nil
+	}
+	r.written, err = r.file.Stat()
+	return errors.Join(err, r.file.Close())
+}
+
 func (r *replacement) end(how ending) error {
 	writers.Lock()
 	defer writers.Unlock()
 	delete(writers.replacing, r.path)
-	ours, _ := r.file.Stat()
-	if err := r.file.Close(); err != nil || how == abandoned {
+	if err := r.release(); err != nil || how == abandoned {
 		return err
 	}
 	partial := r.file.Name()
-	if now, err := os.Stat(partial); err != nil || !os.SameFile(ours, now) {
+	if now, err := os.Stat(partial); err != nil || !os.SameFile(r.written, now) {
 		if how == discarded {
 			return nil
 		}

@@ -78,6 +78,17 @@ func (o *Output) Write(p []byte) (int, error) {
 // Size is the file's length so far, with what it held before Append.
 func (o *Output) Size() int64 { return o.size }
 
+// Release says that nothing more will be written, so that an output which waits for its Commit holds no file open.
+func (o *Output) Release() error {
+	switch s := o.sink.(type) {
+	case *replacement:
+		return o.fault("write", s.release())
+	case appender:
+		return o.Commit()
+	}
+	return nil
+}
+
 // Commit gives the file its final name.
 func (o *Output) Commit() error { return o.end(committed) }
 

@@ -1,0 +1,208 @@
+// Package delimited is Kettle's dialect of CSV: it cuts text into records, and records into fields.
+package delimited
+
+import "strings"
+
+// Dialect says how fields are written. With no Separator, a record is a plain line.
+//
+// A field is enclosed only when it starts with the Enclosure. Inside it, a doubled Enclosure stands for one.
+// The Escape makes the Separator, the Enclosure or itself plain text, and is otherwise plain text too.
+type Dialect struct {
+	Separator string
+	Enclosure string
+	Escape    string
+	OneLine   bool // a line end ends the record even inside an enclosure
+}
+
+// plain reports whether fields can be found by looking for single bytes.
+func (d *Dialect) plain() bool {
+	return len(d.Separator) == 1 && len(d.Enclosure) <= 1 && d.Escape == "" && d.Separator != d.Enclosure
+}
+
+// Normal drops what Kettle's users set without meaning anything by it.
+func (d Dialect) Normal() Dialect {
+	if d.Separator == "" {
+		return Dialect{}
+	}
+	if d.Enclosure == d.Separator {
+		d.Enclosure = ""
+	}
+	if d.Escape == d.Enclosure || d.Escape == d.Separator {
+		d.Escape = ""
+	}
+	return d
+}
+
+func starts(text, prefix string) bool { return prefix != "" && strings.HasPrefix(text, prefix) }
+
+// escaped is what an Escape at the start of text protects, or "".
+func (d *Dialect) escaped(text string, enclosed bool) string {
+	if !starts(text, d.Escape) {
+		return ""
+	}
+	switch text = text[len(d.Escape):]; {
+	case starts(text, d.Escape):
+		return d.Escape
+	case enclosed && starts(text, d.Enclosure):
+		return d.Enclosure
+	case !enclosed && starts(text, d.Separator):
+		return d.Separator
+	}
+	return ""
+}
+
+// closing finds the enclosure that closes a field whose content starts text, or gives -1.
+// literal reports that the content has no doubled enclosure or escape in it.
+func (d *Dialect) closing(text string) (at int, literal bool) {
+	literal = true
+	for {
+		next := strings.Index(text[at:], d.Enclosure)
+		if next < 0 {
+			return -1, false
+		}
+		if d.Escape != "" {
+			if escape := strings.Index(text[at:at+next], d.Escape); escape >= 0 {
+				at += escape
+				at, literal = at+len(d.Escape)+len(d.escaped(text[at:], true)), false
+				continue
+			}
+		}
+		at += next
+		if !strings.HasPrefix(text[at+len(d.Enclosure):], d.Enclosure) {
+			return at, literal
+		}
+		at, literal = at+2*len(d.Enclosure), false
+	}
+}
+
+// separator finds the separator that ends a bare field, or gives the length of text.
+func (d *Dialect) separator(text string) int {
+	for at := 0; ; {
+		next := strings.Index(text[at:], d.Separator)
+		if next < 0 {
+			return len(text)
+		}
+		escape := -1
+		if d.Escape != "" {
+			escape = strings.Index(text[at:at+next], d.Escape)
+		}
+		if escape < 0 {
+			return at + next
+		}
+		at += escape
+		at += len(d.Escape) + len(d.escaped(text[at:], false))
+	}
+}
+
+// Splitter cuts records into fields. It is not safe for concurrent use.
+type Splitter struct {
+	Dialect
+	rewritten strings.Builder // holds the fields that differ from their text in the record
+}
+
+// Fields is all the fields of a record.
+func (d Dialect) Fields(record string) []string {
+	s := Splitter{Dialect: d}
+	var fields []string
+	for more := true; more; {
+		var field string
+		field, record, more = s.Cut(record)
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+// Cut takes the first field from a record, or from what is left of one.
+func (s *Splitter) Cut(record string) (field, rest string, more bool) {
+	if s.Separator == "" {
+		return record, "", false
+	}
+	var end int
+	if starts(record, s.Enclosure) {
+		field, end = s.enclosed(record)
+	} else {
+		end = s.separator(record)
+		if field = record[:end]; s.Escape != "" && strings.Contains(field, s.Escape) {
+			field = s.unescape(field, false)
+		}
+	}
+	if end == len(record) {
+		return field, "", false
+	}
+	return field, record[end+len(s.Separator):], true
+}
+
+// Into stores the record's field i in columns[i][row], where that column is not nil.
+// Columns beyond the record's fields are left as they are.
+func (s *Splitter) Into(columns [][]string, row int, record string) {
+	plain := s.plain()
+	for _, column := range columns {
+		field, more := record, false
+		if !plain || record != "" && s.Enclosure != "" && record[0] == s.Enclosure[0] {
+			field, record, more = s.Cut(record)
+		} else if at := strings.IndexByte(record, s.Separator[0]); at >= 0 {
+			field, record, more = record[:at], record[at+1:], true
+		}
+		if column != nil {
+			column[row] = field
+		}
+		if !more {
+			return
+		}
+	}
+}
+
+// enclosed loses nothing of a field whose enclosures are amiss: "5" nail" is 5" nail, and "Big" Joe stays as it is.
+func (s *Splitter) enclosed(record string) (field string, end int) {
+	n := len(s.Enclosure)
+	closed, literal := s.closing(record[n:])
+	if closed < 0 {
+		end = s.separator(record)
+		return record[:end], end
+	}
+	field, end = record[n:n+closed], 2*n+closed
+	if end < len(record) && !strings.HasPrefix(record[end:], s.Separator) {
+		after := end
+		end += s.separator(record[after:])
+		switch tail := strings.TrimRight(record[after:end], " \t"); {
+		case strings.HasSuffix(tail, s.Enclosure):
+			field, literal = record[n:after+len(tail)-n], false
+		case tail != "":
+			return record[:end], end
+		}
+	}
+	if !literal {
+		field = s.unescape(field, true)
+	}
+	return field, end
+}
+
+func (s *Splitter) unescape(text string, enclosed bool) string {
+	const room = 4096
+	if s.rewritten.Cap()-s.rewritten.Len() < len(text) {
+		s.rewritten.Reset()
+		s.rewritten.Grow(max(room, len(text)))
+	}
+	start := s.rewritten.Len()
+	for text != "" {
+		if protected := s.escaped(text, enclosed); protected != "" {
+			s.rewritten.WriteString(protected)
+			text = text[len(s.Escape)+len(protected):]
+			continue
+		}
+		if enclosed && starts(text, s.Enclosure) {
+			s.rewritten.WriteString(s.Enclosure)
+			text = strings.TrimPrefix(text[len(s.Enclosure):], s.Enclosure)
+			continue
+		}
+		n := 1
+		if s.Escape == "" {
+			if n = strings.Index(text, s.Enclosure); n < 0 {
+				n = len(text)
+			}
+		}
+		s.rewritten.WriteString(text[:n])
+		text = text[n:]
+	}
+	return s.rewritten.String()[start:]
+}
