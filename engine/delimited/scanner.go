@@ -17,8 +17,9 @@ const (
 
 // Record is one line of a file or, where an enclosure holds line ends, several.
 type Record struct {
-	Text string // without its line end
-	Line int64  // where it starts, from 1
+	Text   string // without its line end
+	Line   int64  // where it starts, from 1
+	Offset int64  // the bytes before it
 }
 
 // Scanner cuts UTF-8 text into records, at line ends of any kind. The records share the memory that was read into.
@@ -43,9 +44,6 @@ type Scanner struct {
 func NewScanner(r io.Reader, d Dialect) *Scanner {
 	return &Scanner{dialect: d, r: r, line: 1}
 }
-
-// Offset is where in the source the next record starts.
-func (s *Scanner) Offset() int64 { return s.base + int64(s.at) }
 
 // Next gives the next record, or io.EOF. A final line end starts no record.
 func (s *Scanner) Next() (Record, error) {
@@ -72,7 +70,7 @@ func (s *Scanner) Next() (Record, error) {
 		default:
 			next = end
 		}
-		record := Record{Text: s.text[s.at:end], Line: s.line}
+		record := Record{Text: s.text[s.at:end], Line: s.line, Offset: s.base + int64(s.at)}
 		s.at, s.line = next, s.line+lines
 		return record, nil
 	}
@@ -161,7 +159,7 @@ func (s *Scanner) fill() error {
 	if len(s.block) == cap(s.block) {
 		size := max(min(4*cap(s.block), largestBlock), firstBlock, 2*len(rest))
 		s.block = append(make([]byte, 0, size), rest...)
-		s.base, s.at = s.Offset(), 0
+		s.base, s.at = s.base+int64(s.at), 0
 	}
 	if s.BeforeRead != nil {
 		if err := s.BeforeRead(); err != nil {

@@ -157,8 +157,12 @@ func (f File) fault(verb string, err error) error {
 		err = inner.Err
 	}
 	hint := ""
-	if errors.Is(err, fs.ErrNotExist) && strings.Contains(f.path, "${") {
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+	case strings.Contains(f.path, "${"):
 		hint = " (a variable in the name is not set)"
+	case verb == "write" || verb == "append to":
+		hint = " (its folder does not exist)"
 	}
 	return fmt.Errorf("cannot %s %s: %w%s", verb, f, err, hint)
 }
