@@ -49,6 +49,7 @@ type Document struct {
 	current  atomic.Pointer[index] // nil after an edit
 	indexing sync.Mutex
 	views    views
+	history  history
 }
 
 // TransMeta is a document known to be a transformation.
@@ -162,3 +163,6 @@ func (d *Document) Connections() []*etree.Element {
 	}
 	return connections
 }
+
+// Line is where an element stood in the file when it was opened, or 0 for a new one.
+func (d *Document) Line(e *etree.Element) int { return d.file.Line(e) }

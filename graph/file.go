@@ -3,8 +3,11 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+
+	"spoon/graph/lossless"
 )
 
 // Open reads a .ktr or .kjb file.
@@ -13,7 +16,15 @@ func Open(path string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > lossless.MaxSize {
+		return nil, inFile(path, lossless.ErrTooLarge)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, lossless.MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
@@ -37,13 +48,28 @@ func (d *Document) SaveAs(path string) error {
 	if err != nil {
 		return err
 	}
-	data, err := d.Bytes()
+	data, saved, err := d.PrepareSave()
 	if err == nil {
-		err = os.WriteFile(path, data, 0o666)
+		err = WriteFile(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
-	d.filename = path
+	saved(path)
 	return nil
 }
+
+// PrepareSave is for storing a document elsewhere, or on another goroutine.
+// Once data is stored, call saved on the goroutine that edits: the document
+// takes that file name, and is dirty only if it was edited meanwhile.
+func (d *Document) PrepareSave() (data []byte, saved func(filename string), err error) {
+	written := d.capture()
+	data, err = d.Bytes()
+	return data, func(filename string) {
+		d.filename, d.history.saved = filename, written
+		d.notify()
+	}, err
+}
+
+// SetFilename gives a recovered or copied document its file, without saving it.
+func (d *Document) SetFilename(filename string) { d.filename = filename }

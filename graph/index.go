@@ -58,7 +58,7 @@ func (d *Document) index() *index {
 	d.indexNodes(x)
 	d.indexHops(x)
 	for e := range children(child(d.Root(), "notepads"), "notepad") {
-		x.notes = append(x.notes, viewOf(&d.views.notes, e, Note{element: e}))
+		x.notes = append(x.notes, viewOf(&d.views.notes, e, Note{d, e}))
 	}
 	for e := range children(child(d.Root(), "step_error_handling"), "error") {
 		if source := x.find(text(e, "source_step"), 0); source != nil {

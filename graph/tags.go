@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,4 +64,85 @@ func number(e *etree.Element, path string, missing int) int {
 		return missing
 	}
 	return int(n)
+}
+
+// ensure finds the element at a path, making what is missing.
+func ensure(e *etree.Element, path string) *etree.Element {
+	for tag := range strings.SplitSeq(path, "/") {
+		next := child(e, tag)
+		if next == nil {
+			next = e.CreateElement(tag)
+		}
+		e = next
+	}
+	return e
+}
+
+// setText adds no tag for an empty value.
+func setText(e *etree.Element, path, value string) {
+	if text(e, path) != value {
+		ensure(e, path).SetText(value)
+	}
+}
+
+func setNumber(e *etree.Element, path string, n int) { setText(e, path, strconv.Itoa(n)) }
+
+func setFlag(e *etree.Element, path string, on bool) { setText(e, path, yesNo(on)) }
+
+func yesNo(on bool) string {
+	if on {
+		return "Y"
+	}
+	return "N"
+}
+
+func setPosition(e *etree.Element, at Point) {
+	setNumber(e, "xloc", at.X)
+	setNumber(e, "yloc", at.Y)
+}
+
+// newElement makes an element from pairs of a path and its text.
+func newElement(tag string, pairs ...string) *etree.Element {
+	e := etree.NewElement(tag)
+	for i := 0; i < len(pairs); i += 2 {
+		ensure(e, pairs[i]).SetText(pairs[i+1])
+	}
+	return e
+}
+
+// insert puts e after the last child with its tag, else before the first of the later tags, else last.
+func insert(parent, e *etree.Element, later ...string) {
+	at := len(parent.Child)
+	for _, tag := range later {
+		if c := child(parent, tag); c != nil {
+			at = min(at, c.Index())
+		}
+	}
+	for c := range children(parent, e.Tag) {
+		at = c.Index() + 1
+	}
+	parent.InsertChildAt(at, e)
+}
+
+func removeChildren(parent *etree.Element, tag string, unwanted func(*etree.Element) bool) {
+	for _, e := range slices.Collect(children(parent, tag)) {
+		if unwanted(e) {
+			parent.RemoveChild(e)
+		}
+	}
+}
+
+// setList makes parent hold count children with a tag, keeping those that it has, and fills each in.
+func setList(parent *etree.Element, blank *etree.Element, count int, fill func(i int, e *etree.Element)) {
+	old := slices.Collect(children(parent, blank.Tag))
+	for _, e := range old[min(count, len(old)):] {
+		parent.RemoveChild(e)
+	}
+	for i := range count {
+		if i == len(old) {
+			old = append(old, blank.Copy())
+			insert(parent, old[i])
+		}
+		fill(i, old[i])
+	}
 }

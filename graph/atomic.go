@@ -1,0 +1,82 @@
+package graph
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// WriteFile replaces a file all at once, so that a failure leaves the old one.
+// The file keeps its permissions, owner and links; a read-only one is refused.
+func WriteFile(path string, data []byte) error {
+	path, err := followLinks(path)
+	if err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o666)
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case !old.Mode().IsRegular():
+		return os.WriteFile(path, data, mode)
+	case old.Mode().Perm()&0o222 == 0:
+		return errors.New("the file is read-only")
+	default:
+		mode = old.Mode().Perm()
+	}
+	draft := filepath.Join(filepath.Dir(path), ".spoon-"+rand.Text()+".tmp")
+	if err := writeSynced(draft, data, os.O_CREATE|os.O_EXCL, mode); err != nil {
+		return errors.Join(err, ignoreMissing(os.Remove(draft)))
+	}
+	if old != nil && (!canTakeOver(draft, old) || os.Chmod(draft, mode) != nil) {
+		// Only writing in place keeps hard links and another's ownership. The draft guards that.
+		if err := writeSynced(path, data, os.O_TRUNC, mode); err != nil {
+			return fmt.Errorf("%w; the new content is in %s", err, draft)
+		}
+		return os.Remove(draft)
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	return nil
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// followLinks also follows a link whose target does not exist yet.
+func followLinks(path string) (string, error) {
+	for range 40 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil
+		}
+		if !filepath.IsAbs(target) {
+			folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return "", errors.New("its links form a loop")
+}
+
+func writeSynced(path string, data []byte, flags int, mode fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Sync(), file.Close())
+}
