@@ -23,8 +23,9 @@ type Scope struct {
 	Host      Host
 	Memory    *spill.Budget
 	Arguments []string
-	Started   time.Time // when the document's run began, or the date that it replays
-	Depth     int       // how many documents it is inside of, itself included
+	Given     map[string]string // the values that the document's parameters were given, defaults aside
+	Started   time.Time         // when the document's run began, or the date that it replays
+	Depth     int               // how many documents it is inside of, itself included
 }
 
 // Root is the scope that a run's first document is entered from.
@@ -44,7 +45,9 @@ func (s *Scope) Enter(doc *graph.Document, parameters map[string]string) *Scope 
 		inner.Vars = s.Vars.Child(vars.OwnedByTransformation)
 		inner.setInternal("Internal.Transformation.")
 	}
+	inner.Given = map[string]string{}
 	for _, declared := range doc.Parameters() {
+		inner.Given[declared.Name] = parameters[declared.Name]
 		inner.Vars.Set(declared.Name, cmp.Or(parameters[declared.Name], declared.Default))
 	}
 	inner.Values = value.NewEnv(func(name string) string { return cmp.Or(inner.Vars.Get(name), os.Getenv(name)) })

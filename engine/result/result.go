@@ -22,6 +22,13 @@ type Result struct {
 	Files      []File
 }
 
+// Plus is r with the counts, files and rows of another result added. The outcome stays r's.
+func (r Result) Plus(o Result) Result {
+	r.Errors, r.Retrieved, r.Lines = r.Errors+o.Errors, r.Retrieved+o.Retrieved, r.Lines.Plus(o.Lines)
+	r.Rows = slices.Concat(r.Rows, o.Rows)
+	return r.WithFiles(o.Files...)
+}
+
 // Lines counts rows by what was done with them.
 type Lines struct {
 	Input, Output int64 // from and to files, tables and the network

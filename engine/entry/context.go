@@ -1,0 +1,52 @@
+package entry
+
+import (
+	"context"
+	"time"
+
+	"spoon/engine/host"
+	"spoon/engine/result"
+	"spoon/engine/vfs"
+)
+
+// Context is one run of a job entry. Its variables are a copy of the job's: Vars.SetIn reaches the job.
+type Context struct {
+	*host.Scope
+	Ctx  context.Context // ends when the job is stopped
+	Name string
+
+	// Result starts as that of the entry before, and goes on to the next. Run's answer becomes its OK.
+	Result result.Result
+
+	// Resumed is how far the entry had come when its job failed, or nil. Advanced, when set, records that.
+	Resumed  *Progress
+	Advanced func(Progress)
+}
+
+// Progress is how far an entry that works row by row has come.
+type Progress struct {
+	Rows   int // those that are done
+	Result result.Result
+}
+
+// File resolves a file name.
+func (c *Context) File(name string) (vfs.File, error) { return vfs.Resolve(c.Vars, name) }
+
+// AddFiles lists files in the result. It copies the list, so add many at once.
+func (c *Context) AddFiles(kind result.FileKind, files ...vfs.File) {
+	added := make([]result.File, len(files))
+	for i, f := range files {
+		added[i] = result.File{Kind: kind, Name: f.String(), Parent: c.Doc.Name(), Origin: c.Name, Time: time.Now()}
+	}
+	c.Result = c.Result.WithFiles(added...)
+}
+
+// Sleep waits, unless the job is stopped first.
+func (c *Context) Sleep(d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-c.Ctx.Done():
+		return c.Ctx.Err()
+	}
+}

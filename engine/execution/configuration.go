@@ -1,0 +1,65 @@
+package execution
+
+import (
+	"context"
+	"time"
+
+	"spoon/engine/host"
+	"spoon/engine/job"
+	"spoon/engine/logs"
+	"spoon/engine/result"
+	"spoon/engine/row"
+	"spoon/graph"
+)
+
+// Target is somewhere else to run: a Carte server or a cluster. Ending ctx stops the run.
+type Target interface {
+	StartTransformation(ctx context.Context, doc *graph.Document, config TransConfiguration) (Handle, error)
+	StartJob(ctx context.Context, doc *graph.Document, config JobConfiguration) (Handle, error)
+}
+
+// Repository holds documents that others refer to. It gives an error that matches fs.ErrNotExist for one that it lacks.
+type Repository interface {
+	Load(ref host.Reference) (*graph.Document, error)
+}
+
+// Configuration is what the runs of jobs and transformations have in common. The zero value runs here, at level Basic.
+type Configuration struct {
+	Target     Target     // nil to run here
+	Repository Repository // asked before the files; may be nil
+	Parameters map[string]string
+	Variables  map[string]string
+	Arguments  []string
+	ReplayDate time.Time
+	Previous   result.Result
+
+	LogLevel    logs.Level
+	LogSinks    []logs.Sink // get every line as it is logged
+	MaxLogLines int         // how many lines the handle keeps; 0 means DefaultLogLines
+}
+
+// TransConfiguration says how to run a transformation.
+type TransConfiguration struct {
+	Configuration
+	SafeMode bool
+
+	// KeepRows is how many of each step's first rows the handle keeps.
+	KeepRows int
+	// Preview runs only these steps and those that they depend on, until each has sent KeepRows, if that is set.
+	Preview        []string
+	PreviewEffects bool // lets the preview write, send and delete
+
+	// Tap sees every batch that a step sends, on the step's goroutine. Only a run on this machine calls it.
+	Tap func(step string, copyNr int, b *row.Batch)
+}
+
+// JobConfiguration says how to run a job.
+type JobConfiguration struct {
+	Configuration
+	StartEntry job.Ref // blank for the Start entry
+
+	// Resumable records the job's progress, so that a run which fails or is killed can be resumed.
+	Resumable bool
+	// Resume goes on from the last such run of this file with these parameters and arguments.
+	Resume bool
+}
