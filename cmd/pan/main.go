@@ -1,0 +1,12 @@
+// Command pan runs a transformation. docs/commands.md lists its flags and exit codes.
+package main
+
+import (
+	"os"
+
+	_ "spoon/engine/all"
+	"spoon/graph"
+	"spoon/internal/command"
+)
+
+func main() { os.Exit(command.Main(graph.Transformation, os.Args[1:], os.Stdout, os.Stderr)) }

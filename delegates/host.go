@@ -1,0 +1,48 @@
+package delegates
+
+import (
+	"context"
+	"fmt"
+
+	"spoon/engine/execution"
+	"spoon/engine/host"
+	"spoon/engine/job"
+	"spoon/engine/result"
+	"spoon/engine/trans"
+	"spoon/graph"
+)
+
+// deepestNesting ends a document that calls itself without end, and leaves room for one that recurses on purpose.
+const deepestNesting = 100
+
+// localHost loads and runs the documents that one run refers to.
+type localHost struct {
+	repository execution.Repository
+	parsed     documentCache
+}
+
+// NewHost makes the host of a run on this machine. The repository may be nil.
+func NewHost(repository execution.Repository) host.Host { return &localHost{repository: repository} }
+
+func (h *localHost) Run(ctx context.Context, child host.Child) (result.Result, error) {
+	doc := child.Scope.Doc
+	switch {
+	case child.Scope.Depth > deepestNesting:
+		return result.Result{}, fmt.Errorf("%q is nested more than %d deep: does it call itself?", doc.Name(), deepestNesting)
+	case child.Server != "":
+		return result.Result{}, fmt.Errorf("running on the slave server %q is not supported", child.Server)
+	case doc.Kind() == graph.Job:
+		j, err := job.New(ctx, job.Options{Scope: child.Scope, Previous: child.Previous})
+		if err != nil {
+			return result.Result{}, err
+		}
+		return j.Run(ctx), nil
+	}
+	t, err := trans.New(trans.Options{Scope: child.Scope, Previous: child.Previous})
+	if err != nil {
+		return result.Result{}, err
+	}
+	// A step that cannot open has logged why, and counts in the result.
+	_ = t.Start(ctx)
+	return t.Wait(), nil
+}

@@ -1,0 +1,162 @@
+// Package command is the pan and kitchen programs, which differ in little but the kind of document that they run.
+package command
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"spoon/delegates"
+	"spoon/engine/logs"
+	"spoon/engine/vars"
+	"spoon/graph"
+)
+
+// Kettle's exit codes.
+const (
+	exitSuccess    = 0
+	exitErrors     = 1
+	exitUnexpected = 2
+	exitNotStarted = 3
+	exitVersion    = 6
+	exitNotLoaded  = 7 // also after a listing
+	exitUsage      = 9
+)
+
+// command is one run of pan or kitchen.
+type command struct {
+	*commandLine
+	kind    graph.Kind
+	program string
+	console *console
+	config  delegates.ExecutionConfiguration
+	log     *logs.Channel
+}
+
+// Main runs pan, for transformations, or kitchen, for jobs, and gives the exit code.
+func Main(kind graph.Kind, args []string, stdout, stderr io.Writer) int {
+	c := &command{kind: kind, program: "Pan", console: &console{stdout: stdout, stderr: stderr}}
+	if kind == graph.Job {
+		c.program = "Kitchen"
+	}
+	if err := c.configure(args); err != nil {
+		if !errors.Is(err, errUsage) {
+			fmt.Fprintf(stderr, "%v\n\n", err)
+		}
+		printUsage(stdout, strings.ToLower(c.program), flagsFor(kind))
+		return exitUsage
+	}
+	if c.on("version") {
+		fmt.Fprintf(stdout, "Spoon %s, for the files of Kettle %s and older\n", version(), vars.KettleVersion)
+		if c.text("file") == "" {
+			return exitVersion
+		}
+	}
+	closeLog, err := c.openLog()
+	if err != nil {
+		fmt.Fprintf(stderr, "cannot open the log file: %v\n", err)
+		return exitUnexpected
+	}
+	defer closeLog()
+	doc, err := c.load()
+	if err != nil {
+		c.log.Errorf("%v", err)
+		return exitNotLoaded
+	}
+	if c.on("listparam") {
+		c.listParameters(doc)
+		return exitNotLoaded
+	}
+	c.warnOfUnused(doc)
+	return c.run(doc)
+}
+
+var errUsage = errors.New("usage was asked for")
+
+func (c *command) configure(args []string) (err error) {
+	if len(args) == 0 || slices.Contains([]string{"-h", "-help", "--help", "-?", "/?"}, args[0]) {
+		return errUsage
+	}
+	if c.commandLine, err = parse(flagsFor(c.kind), args); err != nil {
+		return err
+	}
+	c.config = delegates.ExecutionConfiguration{Parameters: c.pairs["param"], Arguments: c.arguments, MaxLogLines: 1}
+	c.config.LogLevel, err = logs.ParseLevel(cmp.Or(c.text("level"), logs.Basic.String()))
+	return err
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown)"
+}
+
+func (c *command) openLog() (closeLog func(), err error) {
+	c.config.LogSinks, closeLog = []logs.Sink{c.console.print}, func() {}
+	if name := cmp.Or(c.text("logfile"), c.text("log")); name != "" && name != "/dev/stdout" {
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		if err != nil {
+			return nil, err
+		}
+		c.config.LogSinks, closeLog = append(c.config.LogSinks, logs.To(file)), func() { file.Close() }
+	}
+	c.log = logs.New(c.program, max(c.config.LogLevel, logs.Error), c.config.LogSinks...)
+	return closeLog, nil
+}
+
+func (c *command) load() (*graph.Document, error) {
+	for _, name := range []string{"listrep", "listdir", "listtrans", "listjobs", "exprep", "export", "zip", "jarfile"} {
+		if text := c.text(name); text != "" && !strings.EqualFold(text, "N") && !strings.EqualFold(text, "false") {
+			return nil, fmt.Errorf("-%s is not supported", name)
+		}
+	}
+	name := c.text("file")
+	if name == "" {
+		return nil, fmt.Errorf("name the %s to run with -file=FILE", c.kind)
+	}
+	if folder := c.text("initialDir"); folder != "" && !filepath.IsAbs(name) && !strings.Contains(name, ":") {
+		name = filepath.Join(folder, name)
+	}
+	doc, err := delegates.Open(name)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot load the %s: %w", c.kind, err)
+	case doc.Kind() == c.kind:
+		return doc, nil
+	case doc.Kind() == graph.Job:
+		return nil, fmt.Errorf("%s is a job: run it with kitchen", doc.Filename())
+	}
+	return nil, fmt.Errorf("%s is a transformation: run it with pan", doc.Filename())
+}
+
+func (c *command) listParameters(doc *graph.Document) {
+	for _, p := range doc.Parameters() {
+		line := "Parameter: " + p.Name + "=" + c.config.Parameters[p.Name]
+		if p.Default != "" {
+			line += ", default=" + p.Default
+		}
+		fmt.Fprintln(c.console.stdout, line+" : "+p.Description)
+	}
+}
+
+// warnOfUnused points out the slips that Kettle passes over in silence. It leaves out their values, which may be secret.
+func (c *command) warnOfUnused(doc *graph.Document) {
+	for _, name := range slices.Sorted(maps.Keys(c.config.Parameters)) {
+		if !slices.ContainsFunc(doc.Parameters(), func(p graph.Parameter) bool { return p.Name == name }) {
+			c.log.Minimalf("The %s declares no parameter %s, so its value is not used", c.kind, name)
+		}
+	}
+	for _, arg := range c.arguments {
+		if name, _, hasValue := cutFlag(arg); hasValue && strings.HasPrefix(arg, "-") {
+			c.log.Minimalf("-%s is not a flag of %s, so it is passed on as an argument", name, c.program)
+		}
+	}
+}
