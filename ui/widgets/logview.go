@@ -1,0 +1,197 @@
+package widgets
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"spoon/engine/logs"
+	"spoon/ui/theme"
+)
+
+// LogView shows a log of any length, and follows its end until the user scrolls up.
+type LogView struct {
+	viewport
+	Limit    int             // the most lines kept, beyond which the oldest go; 0 keeps all
+	OnTapped func(logs.Line) // a line was clicked
+	Menu     func() []*fyne.MenuItem
+
+	all, shown     []logRow
+	filter         func(logs.Line) bool
+	longest        int
+	anchor, cursor int // the selected rows, -1 for none
+}
+
+// logRow is one line on the screen; a message may have several.
+type logRow struct {
+	text string
+	line *logs.Line
+}
+
+// NewLogView makes an empty log view.
+func NewLogView() *LogView {
+	v := &LogView{anchor: -1, cursor: -1}
+	v.init(v, fyne.NewSize(160, 60))
+	return v
+}
+
+// Append adds messages. Give it many at once: each call draws the view.
+func (v *LogView) Append(lines ...logs.Line) {
+	following := v.Size().IsZero() || v.offset[down] >= v.limits()[down]-1
+	for _, line := range lines {
+		for text := range strings.SplitSeq(line.String(), "\n") {
+			row := logRow{text, &line}
+			v.all, v.longest = append(v.all, row), max(v.longest, len(text))
+			if v.passes(row) {
+				v.shown = append(v.shown, row)
+			}
+		}
+	}
+	if v.Limit > 0 && len(v.all) > v.Limit {
+		v.drop(len(v.all) - v.Limit)
+	}
+	if following {
+		_, v.offset[down] = v.extent()
+	}
+	v.Refresh()
+}
+
+func (v *LogView) passes(row logRow) bool { return v.filter == nil || v.filter(*row.line) }
+
+func (v *LogView) drop(n int) {
+	gone := 0
+	for _, row := range v.all[:n] {
+		if v.passes(row) {
+			gone++
+		}
+	}
+	v.all, v.shown = v.all[n:], v.shown[gone:]
+	v.anchor, v.cursor = max(-1, v.anchor-gone), max(-1, v.cursor-gone)
+	v.offset[down] -= float64(gone) * float64(newRuler().height)
+}
+
+// Clear removes every line.
+func (v *LogView) Clear() {
+	v.all, v.longest = nil, 0
+	v.SetFilter(v.filter)
+}
+
+// SetFilter shows only the messages that pass; nil shows all.
+func (v *LogView) SetFilter(passes func(logs.Line) bool) {
+	v.filter, v.shown, v.anchor, v.cursor = passes, nil, -1, -1
+	for _, row := range v.all {
+		if v.passes(row) {
+			v.shown = append(v.shown, row)
+		}
+	}
+	_, v.offset[down] = v.extent()
+	v.Refresh()
+}
+
+// Len is the number of lines shown.
+func (v *LogView) Len() int { return len(v.shown) }
+
+// Text is the lines shown.
+func (v *LogView) Text() string { return joinRows(v.shown) }
+
+func joinRows(rows []logRow) string {
+	var out strings.Builder
+	for _, row := range rows {
+		out.WriteString(row.text)
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
+
+func (v *LogView) extent() (width, height float64) {
+	m := newRuler()
+	return float64(v.longest+3) * float64(m.column), float64(len(v.shown))*float64(m.height) + 2
+}
+
+func (v *LogView) draw(p *painter) {
+	m, width := newRuler(), v.Size().Width
+	first, end := v.rowsInView(len(v.shown), m.height, 0)
+	for i := first; i < end; i++ {
+		row, y, color := v.shown[i], v.rowTop(i, m.height), theme.Text
+		if between(i, v.anchor, v.cursor) {
+			p.fill(0, y, width, m.height, theme.Selection)
+		}
+		if row.line.Level == logs.Error {
+			color = theme.Failure
+		}
+		stamp := strings.Index(row.text, " - ") + 2
+		m.draw(p, []rune(row.text), cellPad-float32(v.offset[across]), y, width, func(at int) fyne.ThemeColorName {
+			if at < stamp {
+				return theme.Muted
+			}
+			return color
+		})
+	}
+}
+
+func (v *LogView) moveTo(row int, extend bool) {
+	if len(v.shown) == 0 {
+		return
+	}
+	if v.cursor = clamp(row, 0, len(v.shown)-1); !extend || v.anchor < 0 {
+		v.anchor = v.cursor
+	}
+	h := float64(newRuler().height)
+	v.reveal(down, float64(v.cursor)*h, float64(v.cursor+1)*h, 0)
+	v.Refresh()
+}
+
+func (v *LogView) MouseDown(e *desktop.MouseEvent) {
+	focus(v)
+	if row := v.rowAt(e.Position.Y, newRuler().height); e.Button == desktop.MouseButtonPrimary || !between(row, v.anchor, v.cursor) {
+		v.moveTo(row, e.Modifier&fyne.KeyModifierShift != 0)
+	}
+}
+
+func (v *LogView) Tapped(*fyne.PointEvent) {
+	if v.OnTapped != nil && v.cursor >= 0 {
+		v.OnTapped(*v.shown[v.cursor].line)
+	}
+}
+
+func (v *LogView) Dragged(e *fyne.DragEvent) {
+	v.moveTo(v.rowAt(e.Position.Y, newRuler().height), true)
+}
+func (v *LogView) DragEnd()                    {}
+func (v *LogView) MouseUp(*desktop.MouseEvent) {}
+func (v *LogView) TypedRune(rune)              {}
+
+func (v *LogView) TappedSecondary(e *fyne.PointEvent) {
+	items := []*fyne.MenuItem{shortcutItem("Copy", v, &fyne.ShortcutCopy{}), shortcutItem("Select all", v, &fyne.ShortcutSelectAll{})}
+	if v.Menu != nil {
+		items = append(items, v.Menu()...)
+	}
+	showMenu(v, e.AbsolutePosition, items)
+}
+
+func (v *LogView) TypedKey(e *fyne.KeyEvent) {
+	page, all := v.pageRows(newRuler().height), len(v.shown)
+	steps := map[fyne.KeyName]int{
+		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
+	}
+	if step, moves := steps[e.Name]; moves {
+		v.moveTo(v.cursor+step, shiftHeld())
+	} else {
+		PassKey(v, e)
+	}
+}
+
+func (v *LogView) TypedShortcut(s fyne.Shortcut) {
+	switch s.(type) {
+	case *fyne.ShortcutCopy:
+		if last := max(v.anchor, v.cursor); last >= 0 {
+			clipboard().SetContent(joinRows(v.shown[max(0, min(v.anchor, v.cursor)) : last+1]))
+		}
+	case *fyne.ShortcutSelectAll:
+		v.anchor, v.cursor = min(0, len(v.shown)-1), len(v.shown)-1
+		v.Refresh()
+	default:
+		PassShortcut(v, s)
+	}
+}
