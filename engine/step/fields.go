@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 
@@ -92,4 +93,30 @@ func namingRole(item *spec.Schema) spec.Role {
 		}
 	}
 	return spec.NewField
+}
+
+// Counter describes an Integer field that a step adds to number or count rows, with the length that Kettle gives such fields.
+func Counter(name string) value.Meta {
+	m := value.NewMeta(name, value.Integer)
+	m.Length, m.Precision = 10, 0
+	return m
+}
+
+// NamedField is the item of a list that only names input fields.
+type NamedField struct {
+	Name string `path:"name" label:"Field" is:"field,required" inject:"FIELD_NAME"`
+}
+
+// FindOrAll gives the places of the listed fields, or of all fields when none is listed.
+func FindOrAll(in *row.Layout, fields []NamedField) ([]int, error) {
+	places := make([]int, cmp.Or(len(fields), in.Len()))
+	for i := range places {
+		if places[i] = i; len(fields) > 0 {
+			var err error
+			if places[i], err = in.Find(fields[i].Name); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return places, nil
 }

@@ -1,0 +1,116 @@
+package condition
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"spoon/engine/javaregex"
+	"spoon/engine/row"
+	"spoon/engine/value"
+	"spoon/engine/value/numberformat"
+)
+
+// matcher tests a field's text against one right-hand side.
+type matcher struct {
+	right   string
+	matches func(text string) (bool, error)
+}
+
+func textTest(env *value.Env, f Function, left, right *operand) (Test, error) {
+	leftText, err := env.PlainText(left.meta)
+	if err != nil {
+		return nil, err
+	}
+	rightText, err := env.PlainText(right.meta)
+	if err != nil {
+		return nil, err
+	}
+	skipsEmpty := f == Regexp || f == Like || f == EndsWith
+	// A right-hand field mostly repeats its value, so the last matcher is kept.
+	var last atomic.Pointer[matcher]
+	matcherFor := func(text string) (*matcher, error) {
+		if m := last.Load(); m != nil && m.right == text {
+			return m, nil
+		}
+		matches, err := compileText(f, text, left.meta.Type)
+		if err != nil {
+			return nil, err
+		}
+		m := &matcher{text, matches}
+		last.Store(m)
+		return m, nil
+	}
+	if right.constant != nil {
+		_, err = matcherFor(rightText(right.constant, 0))
+	}
+	return func(b *row.Batch, i int) (bool, error) {
+		column := b.Columns[left.at]
+		other, j := right.in(b, i)
+		if column.IsNull(i) || other.IsNull(j) || skipsEmpty && env.IsNullAt(column, i) {
+			return false, nil
+		}
+		m, err := matcherFor(rightText(other, j))
+		if err != nil {
+			return false, err
+		}
+		return m.matches(leftText(column, i))
+	}, err
+}
+
+func compileText(f Function, right string, leftType value.Type) (func(string) (bool, error), error) {
+	plain := func(test func(text, part string) bool) (func(string) (bool, error), error) {
+		return func(text string) (bool, error) { return test(text, right), nil }, nil
+	}
+	switch f {
+	case Contains:
+		return plain(strings.Contains)
+	case StartsWith:
+		return plain(strings.HasPrefix)
+	case EndsWith:
+		return plain(strings.HasSuffix)
+	case InList:
+		members := listMembers(right, leftType)
+		return plain(func(text, _ string) bool { return members[text] })
+	case Like:
+		right = likePattern(right)
+	}
+	pattern, err := javaregex.Compile(right, 0)
+	if err != nil {
+		return nil, fmt.Errorf("the condition's pattern: %w", err)
+	}
+	return pattern.Matches, nil
+}
+
+func likePattern(like string) string {
+	var pattern strings.Builder
+	for {
+		at := strings.IndexAny(like, "%?")
+		if at < 0 {
+			return pattern.String() + javaregex.Quote(like)
+		}
+		pattern.WriteString(javaregex.Quote(like[:at]) + ".")
+		if like[at] == '%' {
+			pattern.WriteByte('*')
+		}
+		like = like[at+1:]
+	}
+}
+
+// listMembers reads a list with semicolons between its items; \; is a semicolon inside one.
+func listMembers(list string, leftType value.Type) map[string]bool {
+	const kept = "\x00"
+	members := map[string]bool{}
+	if list == "" {
+		return members
+	}
+	unescape := strings.NewReplacer(kept, ";", `\`, "")
+	for item := range strings.SplitSeq(strings.TrimSuffix(strings.ReplaceAll(list, `\;`, kept), ";"), ";") {
+		members[unescape.Replace(item)] = true
+		if x, err := strconv.ParseFloat(strings.TrimSpace(item), 64); err == nil && leftType == value.Number {
+			members[numberformat.DoubleString(x)] = true
+		}
+	}
+	return members
+}

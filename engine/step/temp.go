@@ -1,0 +1,14 @@
+package step
+
+import "spoon/engine/vfs"
+
+// TempFolder is where to spill, given the folder in a step's settings. Documents often name one
+// from another machine; then it is blank, which means the system's.
+func (c *Context) TempFolder(name string) string {
+	if folder, err := vfs.Resolve(c.Vars, name); err == nil && name != "" {
+		if path, local := folder.Local(); local && folder.IsFolder() {
+			return path
+		}
+	}
+	return ""
+}
