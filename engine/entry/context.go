@@ -6,6 +6,8 @@ import (
 
 	"spoon/engine/host"
 	"spoon/engine/result"
+	"spoon/engine/spec"
+	"spoon/engine/value"
 	"spoon/engine/vfs"
 )
 
@@ -49,4 +51,25 @@ func (c *Context) Sleep(d time.Duration) error {
 	case <-c.Ctx.Done():
 		return c.Ctx.Err()
 	}
+}
+
+// NumberOr reads a limit or a time. Like Kettle it takes the fallback for text that is no whole number, but says so.
+func (c *Context) NumberOr(n spec.Number, fallback int64) int64 {
+	parsed, err := n.Or(fallback)
+	if err != nil {
+		c.Log.Minimalf("%v, so %d is used", err, fallback)
+		return fallback
+	}
+	return parsed
+}
+
+// FormatTime writes a time in the run's zone, by a Java date mask.
+func (c *Context) FormatTime(t time.Time, mask string) (string, error) {
+	meta := value.NewMeta("", value.Date)
+	meta.Mask = mask
+	formatter, err := c.Values.Formatter(meta)
+	if err != nil {
+		return "", err
+	}
+	return formatter.Format(value.OfDate(t)), nil
 }

@@ -25,9 +25,18 @@ type Reference struct {
 	Name      string
 }
 
+// Refer reads the settings with which steps and entries name a document. Method is Kettle's specification_method.
+func Refer(kind graph.Kind, method, filename, directory, name string) Reference {
+	if name != "" && (filename == "" || method == "rep_name") {
+		return Reference{Kind: kind, Directory: directory, Name: name}
+	}
+	return Reference{Kind: kind, Filename: filename}
+}
+
 // Child is a document to run inside another run.
 type Child struct {
 	Scope    *Scope // from Scope.Enter
 	Previous result.Result
 	Server   string // a slave server's name, or blank to run here
+	Detached bool   // with a Server: do not wait for the run to end
 }

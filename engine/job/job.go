@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"sync"
 
 	"spoon/engine/entry"
@@ -62,6 +63,11 @@ func New(ctx context.Context, options Options) (*Job, error) {
 	if j.caller, _ = ctx.Value(frameKey{}).(*frame); j.caller != nil {
 		j.tracker, j.changed = j.caller.job.tracker, j.caller.job.changed
 		j.caller.job.locked(func() { options.Resume = cmp.Or(options.Resume, j.caller.resume) })
+	}
+	for f, name := j.caller, j.scope.Doc.Filename(); f != nil && name != ""; f = f.job.caller {
+		if f.job.scope.Doc.Filename() == name {
+			return nil, fmt.Errorf("the job %s runs itself", name)
+		}
 	}
 	if options.Resume != nil {
 		if err := j.restore(options.Resume); err != nil {

@@ -1,0 +1,110 @@
+// Package files holds the job entries that make, copy, move, pack, compare and delete files.
+package files
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"spoon/engine/entry"
+	"spoon/engine/vfs"
+)
+
+const category = "File management"
+
+// ensureFolder fails unless the folder exists or may be made.
+func ensureFolder(folder vfs.File, create bool) error {
+	if create {
+		return folder.MkdirAll()
+	}
+	info, err := folder.Stat()
+	if err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", folder)
+	}
+	return err
+}
+
+func folderNamed(c *entry.Context, name string, create bool) (vfs.File, error) {
+	folder, err := c.File(name)
+	if err != nil {
+		return folder, err
+	}
+	return folder, ensureFolder(folder, create)
+}
+
+// stoppable fails once the job is stopped, so that a long copy ends too.
+type stoppable struct {
+	io.Reader
+	c *entry.Context
+}
+
+func (r stoppable) Read(p []byte) (int, error) {
+	if err := r.c.Ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
+
+// stamp is how a date and time go into a file's name.
+type stamp struct {
+	date, time      bool
+	custom          bool
+	mask            string
+	beforeExtension bool
+}
+
+// uniqueStamp is what Kettle adds to a name that is taken.
+func uniqueStamp(mask string, beforeExtension bool) stamp {
+	return stamp{custom: true, mask: mask, beforeExtension: beforeExtension}
+}
+
+// apply takes a name without its folder.
+func (s stamp) apply(c *entry.Context, name string, at time.Time) (string, error) {
+	var mask string
+	if s.date {
+		mask = "_yyyyMMdd"
+	}
+	if s.time {
+		mask += "_HHmmssSSS"
+	}
+	if s.custom {
+		mask = cmp.Or(s.mask, mask)
+	}
+	if mask == "" {
+		return name, nil
+	}
+	text, err := c.FormatTime(at, mask)
+	if dot := strings.LastIndexByte(name, '.'); s.beforeExtension && dot >= 0 {
+		return name[:dot] + text + name[dot:], err
+	}
+	return name + text, err
+}
+
+// unused stamps a file's name with the first millisecond from now that gives a name which is not taken.
+func (s stamp) unused(c *entry.Context, file vfs.File) (vfs.File, error) {
+	for at := time.Now(); ; at = at.Add(time.Millisecond) {
+		name, err := s.apply(c, file.Base(), at)
+		if err != nil {
+			return file, err
+		}
+		stamped := file.Parent().Join(name)
+		if taken, err := stamped.Exists(); !taken {
+			return stamped, err
+		}
+	}
+}
+
+// DateInName is the settings that put the date and time in the names of copied or moved files.
+type DateInName struct {
+	CustomMask      bool   `path:"SpecifyFormat" label:"Specify date time format"`
+	Mask            string `path:"date_time_format" label:"Date time format" is:"mask" when:"CustomMask"`
+	AddDate         bool   `path:"add_date" label:"Add date" when:"!CustomMask"`
+	AddTime         bool   `path:"add_time" label:"Add time" when:"!CustomMask"`
+	BeforeExtension bool   `path:"AddDateBeforeExtension" label:"Add date before extension"`
+}
+
+func (d DateInName) stamp() stamp {
+	return stamp{d.AddDate, d.AddTime, d.CustomMask, d.Mask, d.BeforeExtension}
+}
