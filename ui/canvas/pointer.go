@@ -1,0 +1,243 @@
+package canvas
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"spoon/graph"
+	"spoon/graph/scene"
+)
+
+const (
+	dragThreshold   = 4 // how far the pointer may stray in a click
+	hopReach        = 6
+	doubleClickTime = 400 * time.Millisecond
+)
+
+type pointer struct {
+	position fyne.Position
+	inside   bool
+	hover    scene.Hit
+	handleOf *scene.Node // the node whose handle is shown
+	gesture  gesture
+	press    press
+	space    bool // held, to pan
+}
+
+type press struct {
+	button   desktop.MouseButton // 0 once released
+	modifier fyne.KeyModifier
+	position fyne.Position
+	when     time.Time
+	hit      scene.Hit
+	double   bool
+	dragged  bool
+}
+
+func near(a, b fyne.Position) bool {
+	return scene.Vec{X: a.X - b.X, Y: a.Y - b.Y}.Length() < dragThreshold
+}
+
+func (g *Graph) modifiers() fyne.KeyModifier {
+	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
+		return driver.CurrentKeyModifiers()
+	}
+	return 0
+}
+
+func (g *Graph) hitAt(p scene.Vec) scene.Hit { return g.scene.At(p, hopReach/g.zoom) }
+
+func (g *Graph) target(hit scene.Hit, at scene.Vec) Target {
+	t := Target{Part: hit.Part, At: at.Point(), Window: g.WindowPosition(at.Point())}
+	switch {
+	case hit.Node != nil:
+		t.Node = hit.Node.Model
+	case hit.Hop != nil:
+		t.Hop = hit.Hop.Model
+	case hit.Note != nil:
+		t.Note = hit.Note.Model
+	}
+	return t
+}
+
+func (g *Graph) onHandle(p scene.Vec) bool {
+	return g.handleOf != nil && g.handleOf.Handle().Contains(p)
+}
+
+func (p press) toggles() bool { return p.modifier&(fyne.KeyModifierControl|fyne.KeyModifierSuper) != 0 }
+
+// MouseDown selects at once. Fyne's taps are not used: they come late when a double tap is possible.
+func (g *Graph) MouseDown(e *desktop.MouseEvent) {
+	g.Focus()
+	at, last := g.toScene(e.Position), g.press
+	g.position, g.notice = e.Position, ""
+	g.press = press{button: e.Button, modifier: e.Modifier, position: e.Position, when: time.Now(), hit: g.hitAt(at)}
+	g.press.double = !last.double && !last.dragged && near(last.position, e.Position) && time.Since(last.when) < doubleClickTime
+	switch _, connecting := g.gesture.(*connecting); {
+	case e.Button == desktop.MouseButtonSecondary:
+		g.cancel()
+		g.press.when = time.Time{}
+		g.keepOrSelect(g.press.hit)
+	case connecting:
+		g.press.dragged = true // the click that ends a hop
+	default:
+		g.gesture = g.begin(at)
+	}
+	g.Refresh()
+}
+
+func (g *Graph) keepOrSelect(hit scene.Hit) {
+	if selected := selectedFlag(hit); selected == nil || !*selected {
+		g.selectOnly(hit)
+	}
+}
+
+// begin chooses what a press starts.
+func (g *Graph) begin(at scene.Vec) gesture {
+	hit, middle := g.press.hit, g.press.button == desktop.MouseButtonTertiary
+	switch {
+	case g.minimap.contains(g.position):
+		g.steer()
+		return steering{}
+	case g.onHandle(at):
+		return &connecting{from: g.handleOf, sticky: true}
+	case hit.Node != nil && (middle || g.press.modifier&fyne.KeyModifierShift != 0):
+		return &connecting{from: hit.Node}
+	case middle || g.space || g.press.modifier&fyne.KeyModifierAlt != 0 && selectedFlag(hit) == nil:
+		return panning{at}
+	}
+	if selected := selectedFlag(hit); !g.press.toggles() {
+		g.keepOrSelect(hit)
+	} else if selected != nil {
+		*selected = !*selected
+		g.adoptSelection()
+	}
+	if hit.Node != nil || hit.Note != nil {
+		return &moving{start: at, lead: hit}
+	}
+	return &banding{start: at, end: at, kept: g.selection}
+}
+
+func (g *Graph) MouseUp(e *desktop.MouseEvent) {
+	if g.press.button == desktop.MouseButtonSecondary && e.Button == g.press.button {
+		if g.press.button = 0; g.OnMenu != nil {
+			g.OnMenu(g.target(g.press.hit, g.toScene(g.press.position)))
+		}
+		return
+	}
+	if g.press.button != 0 {
+		g.pointAt(e.Position)
+		g.release()
+	}
+}
+
+func (g *Graph) Dragged(e *fyne.DragEvent) { g.pointAt(e.Position) }
+
+// DragEnd is all that comes when the button is released outside the canvas.
+func (g *Graph) DragEnd() { g.release() }
+
+func (g *Graph) release() {
+	if g.press.button == 0 {
+		return
+	}
+	button, gesture := g.press.button, g.gesture
+	g.press.button = 0
+	if c, ok := gesture.(*connecting); ok && c.sticky && !g.press.dragged {
+		return // a click on the handle: the next click ends the hop
+	}
+	g.gesture = nil
+	_, steered := gesture.(steering)
+	switch {
+	case gesture == nil || steered:
+	case g.press.dragged:
+		gesture.finish(g)
+	case button == desktop.MouseButtonPrimary && !g.press.toggles():
+		g.clicked(g.press.hit)
+	}
+	g.Refresh()
+}
+
+func (g *Graph) clicked(hit scene.Hit) {
+	g.selectOnly(hit)
+	t := g.target(hit, g.toScene(g.position))
+	direct := hit.Part == scene.CopiesLabel || hit.Badge == scene.BadgeError
+	switch {
+	case hit.Part == scene.HopBadge && hit.Badge != scene.BadgeParallel && g.doc.Kind() == graph.Job:
+		if !t.Hop.From().IsStart() {
+			t.Hop.SetCondition((t.Hop.Condition() + 1) % (graph.OnFailure + 1))
+		}
+	case g.press.double != direct && g.OnOpen != nil:
+		g.OnOpen(t)
+	}
+}
+
+func (g *Graph) cancel() {
+	if g.gesture != nil {
+		g.Reload()
+	}
+}
+
+func (g *Graph) MouseIn(e *desktop.MouseEvent) { g.MouseMoved(e) }
+
+func (g *Graph) MouseMoved(e *desktop.MouseEvent) {
+	g.inside = true
+	g.pointAt(e.Position)
+}
+
+func (g *Graph) MouseOut() {
+	g.inside, g.hover, g.handleOf = false, scene.Hit{}, nil
+	g.Refresh()
+}
+
+func (g *Graph) pointAt(position fyne.Position) {
+	g.position = position
+	if g.gesture != nil {
+		if held := g.press.button != 0; held && !g.press.dragged && near(position, g.press.position) {
+			return
+		} else if held {
+			g.press.dragged = true
+			g.scrollAtEdge()
+		}
+		g.gesture.follow(g, g.toScene(position))
+		g.Refresh()
+		return
+	}
+	at := g.toScene(position)
+	hover, handleOf := g.hitAt(at), g.handleOf
+	switch {
+	case g.minimap.contains(position):
+		hover, handleOf = scene.Hit{}, nil
+	case g.onHandle(at):
+		hover = scene.Hit{}
+	case hover.Node != nil:
+		handleOf = hover.Node
+	case handleOf != nil && !handleOf.Box().Union(handleOf.Handle()).Grow(6).Contains(at):
+		handleOf = nil
+	}
+	if hover != g.hover || handleOf != g.handleOf {
+		g.hover, g.handleOf = hover, handleOf
+		g.Refresh()
+	}
+}
+
+// scrollAtEdge moves the view while something is dragged beyond it.
+func (g *Graph) scrollAtEdge() {
+	switch g.gesture.(type) {
+	case panning, steering:
+		return
+	}
+	beyond := func(at, size float32) float32 { return min(max(at-min(max(at, 0), size), -16), 16) / g.zoom }
+	g.origin = g.origin.Add(scene.Vec{X: beyond(g.position.X, g.Size().Width), Y: beyond(g.position.Y, g.Size().Height)})
+}
+
+func (g *Graph) Cursor() desktop.Cursor {
+	if _, ok := g.gesture.(*connecting); ok || g.onHandle(g.toScene(g.position)) {
+		return desktop.CrosshairCursor
+	}
+	if g.space || g.hover.Part == scene.HopBadge || g.hover.Part == scene.CopiesLabel {
+		return desktop.PointerCursor
+	}
+	return desktop.DefaultCursor
+}
