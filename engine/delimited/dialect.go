@@ -132,6 +132,18 @@ func (s *Splitter) Cut(record string) (field, rest string, more bool) {
 	return field, record[end+len(s.Separator):], true
 }
 
+// Count is the number of fields in a record.
+func (s *Splitter) Count(record string) int {
+	if s.plain() && !strings.Contains(record, s.Enclosure) {
+		return strings.Count(record, s.Separator) + 1
+	}
+	n := 0
+	for more := true; more; n++ {
+		_, record, more = s.Cut(record)
+	}
+	return n
+}
+
 // Into stores the record's field i in columns[i][row], where that column is not nil.
 // Columns beyond the record's fields are left as they are.
 func (s *Splitter) Into(columns [][]string, row int, record string) {

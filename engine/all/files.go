@@ -1,0 +1,3 @@
+package all
+
+import _ "spoon/engine/steps/text" // registers its types

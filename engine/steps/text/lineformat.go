@@ -1,0 +1,284 @@
+package text
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"spoon/engine/charset"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/value"
+	"spoon/engine/value/numberformat"
+)
+
+// unlimitedLength is the length from which Kettle means a text of any length.
+const unlimitedLength = 9999999
+
+// lineFormat turns rows into a file's bytes. It is safe for concurrent use.
+type lineFormat struct {
+	env                           *value.Env
+	charset                       charset.Charset
+	separator, enclosure, lineEnd string
+	telltale                      [256]bool // the bytes that may mean that a value needs its enclosure
+	cells                         []cellFormat
+	header                        []byte // in UTF-8
+}
+
+type cellFormat struct {
+	name     string
+	at       int
+	kind     value.Type
+	format   func(dst []byte, column *value.Column, i int) []byte // nil for a String, which needs none
+	trim     value.Trim                                           // blank for none
+	length   int                                                  // to pad and cut a String to; 0 for none
+	nullText string
+	enclose  bool // always
+	check    bool // where needed
+}
+
+func newLineFormat(c *step.Context, s *TextFileOutput, encoding charset.Charset, in *row.Layout) (*lineFormat, error) {
+	f := &lineFormat{env: c.Values, charset: encoding, separator: s.Separator, enclosure: s.Enclosure, lineEnd: s.lineEnd()}
+	for _, special := range []string{f.separator, f.enclosure} {
+		if special != "" {
+			f.telltale[special[0]] = true
+		}
+	}
+	if f.separator != "" {
+		f.telltale['\n'], f.telltale['\r'] = true, true
+	}
+	for at := 0; len(s.Fields) == 0 && at < in.Len(); at++ {
+		if err := f.addCell(c, s, at, in.Fields[at], ""); err != nil {
+			return nil, err
+		}
+	}
+	for _, field := range s.Fields {
+		at, err := in.Find(field.Name)
+		if err != nil {
+			return nil, err
+		}
+		m := in.Fields[at]
+		m.Name, m.Mask, m.Length, m.Precision = field.Name, cmp.Or(field.Format, m.Mask), field.Length, field.Precision
+		m.Decimal, m.Group, m.Currency, m.Trim, m.Padded = field.Decimal, field.Group, field.Currency, field.Trim, true
+		if err := f.addCell(c, s, at, m, field.NullText); err != nil {
+			return nil, err
+		}
+	}
+	for i, cell := range f.cells {
+		if i > 0 {
+			f.header = append(f.header, f.separator...)
+		}
+		start := len(f.header)
+		title := cellFormat{enclose: s.EncloseAll && cell.kind == value.String, check: !s.NeverFix}
+		f.header = f.enclosed(append(f.header, cell.name...), start, &title)
+	}
+	f.header = append(f.header, f.lineEnd...)
+	return f, nil
+}
+
+func (f *lineFormat) addCell(c *step.Context, s *TextFileOutput, at int, m value.Meta, nullText string) error {
+	cell := cellFormat{name: m.Name, at: at, kind: m.Type, nullText: nullText, check: !s.NeverFix && f.enclosure != ""}
+	sized := m.Length > 0 && m.Length < unlimitedLength && !s.Unformatted
+	if sized && nullText == "" && (s.Pad || m.Padded && m.Type == value.String) {
+		cell.nullText = strings.Repeat(" ", m.Length)
+	}
+	switch m.Padded = false; {
+	case m.Type == value.String:
+		cell.enclose = s.EncloseAll && !s.Pad
+		if sized {
+			cell.length = m.Length
+		}
+		if m.Trim != value.TrimNone && !s.Unformatted {
+			cell.trim = m.Trim
+		}
+	case m.Type == value.Binary:
+		cell.format, cell.check = func(dst []byte, column *value.Column, i int) []byte { return append(dst, column.Strings[i]...) }, false
+	case s.Unformatted && !readLazily(c, m):
+		cell.format = unformatted(c.Values, m.Type)
+	default:
+		formatter, err := c.Values.Formatter(m)
+		if err != nil {
+			return fmt.Errorf("field %q: %w", m.Name, err)
+		}
+		cell.format = formatter.Append
+		cell.check = cell.check && (f.mayNeedEnclosure(m, formatter) || nullText != "")
+	}
+	f.cells = append(f.cells, cell)
+	return nil
+}
+
+// mayNeedEnclosure spares the numbers and dates of usual files a look at each value.
+func (f *lineFormat) mayNeedEnclosure(m value.Meta, formatter *value.Formatter) bool {
+	if !slices.Contains(usualSeparators, f.separator) || f.enclosure != `"` {
+		return true
+	}
+	var probe value.Value
+	switch m.Type {
+	case value.Integer:
+		probe = value.OfInt(-1234567890123456789)
+	case value.Number:
+		probe = value.OfFloat(-1234567890.25)
+	case value.Date:
+		probe = value.OfMillis(0)
+	default:
+		return true
+	}
+	return f.needsEnclosure(m.Mask + m.Decimal + formatter.Format(probe))
+}
+
+// readLazily reports a field whose text Kettle would dump as it stood in the file, which its mask comes closest to.
+func readLazily(c *step.Context, m value.Meta) bool {
+	origin := c.Doc.Node(m.Origin)
+	return origin != nil && spec.TextAt(origin.Element(), "lazy_conversion") == "Y"
+}
+
+// unformatted writes values as Java's toString does.
+func unformatted(env *value.Env, t value.Type) func([]byte, *value.Column, int) []byte {
+	return func(dst []byte, column *value.Column, i int) []byte {
+		switch v := column.Value(i); t {
+		case value.Integer:
+			return strconv.AppendInt(dst, v.Int(), 10)
+		case value.Boolean:
+			return strconv.AppendBool(dst, v.Bool())
+		case value.Number:
+			return append(dst, numberformat.DoubleString(v.Float())...)
+		case value.BigNumber:
+			return append(dst, numberformat.BigString(v.Big())...)
+		case value.Date:
+			return v.Time().In(env.Zone).AppendFormat(dst, "Mon Jan 02 15:04:05 MST 2006")
+		case value.Timestamp:
+			if dst = v.Time().In(env.Zone).AppendFormat(dst, "2006-01-02 15:04:05.999999999"); v.Time().Nanosecond() == 0 {
+				return append(dst, ".0"...)
+			}
+			return dst
+		default:
+			return append(dst, v.Text()...)
+		}
+	}
+}
+
+func (f *lineFormat) appendRows(dst []byte, rows *row.Batch) ([]byte, error) {
+	var binary [][2]int // the stretches of dst that are not text
+	for r := range rows.Len {
+		for i := range f.cells {
+			cell := &f.cells[i]
+			if i > 0 {
+				dst = appendShort(dst, f.separator)
+			}
+			start, column := len(dst), rows.Columns[cell.at]
+			switch {
+			case column.IsNull(r) || cell.kind == value.None:
+				dst = append(dst, cell.nullText...)
+			case cell.format != nil:
+				dst = cell.format(dst, column, r)
+				if cell.kind == value.Binary && !f.charset.IsUTF8() {
+					binary = append(binary, [2]int{start, len(dst)})
+				}
+			case cell.trim == "" && cell.length == 0 && cell.nullText == "":
+				dst = append(dst, column.Strings[r]...)
+			default:
+				dst = f.appendFitted(dst, cell, column.Strings[r])
+			}
+			if (cell.check || cell.enclose) && len(dst) > start {
+				dst = f.enclosed(dst, start, cell)
+			}
+		}
+		dst = appendShort(dst, f.lineEnd)
+	}
+	if f.charset.IsUTF8() {
+		return dst, nil
+	}
+	encoded, err := f.encode(dst, binary)
+	return encoded, f.locate(err, rows)
+}
+
+// appendShort avoids a call to copy one byte.
+func appendShort(dst []byte, text string) []byte {
+	if len(text) == 1 {
+		return append(dst, text[0])
+	}
+	return append(dst, text...)
+}
+
+func (f *lineFormat) appendFitted(dst []byte, cell *cellFormat, text string) []byte {
+	if text == "" && cell.nullText != "" && !f.env.EmptyIsNotNull {
+		return append(dst, cell.nullText...)
+	}
+	text = cell.trim.Apply(text)
+	if cell.length == 0 {
+		return append(dst, text...)
+	}
+	missing := cell.length
+	for at := range text {
+		if missing == 0 {
+			return append(dst, text[:at]...)
+		}
+		missing--
+	}
+	dst = append(dst, text...)
+	for range missing {
+		dst = append(dst, ' ')
+	}
+	return dst
+}
+
+func (f *lineFormat) needsEnclosure(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; f.telltale[c] && (c == '\n' || c == '\r' ||
+			f.separator != "" && strings.HasPrefix(text[i:], f.separator) || strings.HasPrefix(text[i:], f.enclosure)) {
+			return true
+		}
+	}
+	return false
+}
+
+// enclosed encloses the value that starts at dst[start], if the cell asks for that.
+func (f *lineFormat) enclosed(dst []byte, start int, cell *cellFormat) []byte {
+	text := unsafe.String(unsafe.SliceData(dst[start:]), len(dst)-start)
+	if f.enclosure == "" || !cell.enclose && (!cell.check || !f.needsEnclosure(text)) {
+		return dst
+	}
+	// The enclosed form is built behind the value, and then moved onto it.
+	end := len(dst)
+	dst = appendShort(dst, f.enclosure)
+	for more := true; more; {
+		var piece string
+		piece, text, more = strings.Cut(text, f.enclosure)
+		if dst = appendShort(append(dst, piece...), f.enclosure); more {
+			dst = appendShort(dst, f.enclosure)
+		}
+	}
+	return append(dst[:start], dst[end:]...)
+}
+
+func (f *lineFormat) encode(text []byte, binary [][2]int) (encoded []byte, err error) {
+	encoded = make([]byte, 0, len(text)+utf8.UTFMax)
+	from := 0
+	for _, raw := range binary {
+		if encoded, err = f.charset.Append(encoded, text[from:raw[0]]); err != nil {
+			return nil, err
+		}
+		encoded, from = append(encoded, text[raw[0]:raw[1]]...), raw[1]
+	}
+	return f.charset.Append(encoded, text[from:])
+}
+
+// locate names the value that holds a character which the encoding lacks.
+func (f *lineFormat) locate(err error, rows *row.Batch) error {
+	if lacking, ok := errors.AsType[*charset.UnwritableError](err); ok {
+		for _, cell := range f.cells {
+			for _, text := range rows.Columns[cell.at].Strings {
+				if strings.ContainsRune(text, lacking.Char) {
+					return fmt.Errorf("field %q, value %.60q: %w", cell.name, text, err)
+				}
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,114 @@
+package text
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+
+	"github.com/beevik/etree"
+
+	"spoon/engine/files"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/value"
+)
+
+func init() {
+	step.Register[TextFileOutput](spec.About{
+		ID: "TextFileOutput", Aliases: []string{"TextFileOutputLegacy"}, Name: "Text file output", Category: "Output",
+		Icon: "output/file-text", SideEffects: true,
+		Help: "Writes rows to a delimited or fixed-width file, on all cores. With no fields listed, it writes them all. " +
+			"A text is padded or cut to its field's length.",
+		Differences: []string{
+			"Any value that holds the separator or a line break is enclosed, not only a String with a separator.",
+			"UTF-16 gets one byte order mark, and a character that the encoding lacks is an error, not a question mark.",
+			"With padding on, a null of any type is blanks.",
+			"A file that is appended to gets its header while it is missing or empty.",
+			"A String with the length 0, or of unlimited length, is neither cut nor padded.",
+			"Rows that go to a command get their header, and the step fails when the command does.",
+		},
+	}, step.Traits{Reads: step.ReadsNamedOrAll})
+}
+
+// TextFileOutput writes rows as text.
+type TextFileOutput struct {
+	step.SameLayout
+	files.OutputName `path:"file" tab:"File"`
+	AddPartition     bool   `path:"file/haspartno" label:"Include the partition in the name" inject:"INC_PARTNR_IN_FILENAME"`
+	NameInField      bool   `path:"fileNameInField" label:"Take the file name from a field" inject:"FILENAME_IN_FIELD"`
+	NameField        string `path:"fileNameField" label:"File name field" is:"field,required" when:"NameInField" inject:"FILENAME_FIELD"`
+	MakeFolder       bool   `path:"create_parent_folder" label:"Create the parent folder" default:"Y" inject:"CREATE_PARENT_FOLDER"`
+	WaitForRow       bool   `path:"file/do_not_open_new_file_init" label:"Do not create the file at the start" inject:"DO_NOT_CREATE_FILE_AT_STARTUP"`
+	AddToResult      bool   `path:"file/add_to_result_filenames" label:"Add the file names to the result" default:"Y" inject:"ADD_TO_RESULT"`
+	IsCommand        bool   `path:"file/is_command" label:"The name is a command that reads the rows" inject:"RUN_AS_COMMAND"`
+	ToServlet        bool   `path:"file/servlet_output" label:"Pass the output to a servlet" unsupported:"write a file instead" inject:"PASS_TO_SERVLET"`
+
+	Append      bool              `path:"file/append" label:"Append" tab:"Content" inject:"APPEND"`
+	Separator   string            `path:"separator" label:"Separator" is:"vars" new:";" help:"$[09] is a tab." inject:"SEPARATOR"`
+	Enclosure   string            `path:"enclosure" label:"Enclosure" is:"vars" new:"\"" inject:"ENCLOSURE"`
+	EncloseAll  bool              `path:"enclosure_forced" label:"Enclose every String" inject:"FORCE_ENCLOSURE"`
+	NeverFix    bool              `path:"enclosure_fix_disabled" label:"Do not enclose values that need it" default:"Y" new:"N" inject:"DISABLE_ENCLOSURE_FIX"`
+	Header      bool              `path:"header" label:"Header" new:"Y" inject:"HEADER"`
+	Footer      bool              `path:"footer" label:"Footer" inject:"FOOTER"`
+	LineEnds    string            `path:"format" label:"Line ends" choices:"DOS=CR+LF (Windows)|UNIX=LF (Unix)|CR=CR|None=None|=This system's" is:"loose" new:"DOS" inject:"FORMAT"`
+	Compression files.Compression `path:"compression" label:"Compression" default:"None" inject:"COMPRESSION"`
+	Encoding    string            `path:"encoding" label:"Encoding" is:"encoding,vars" inject:"ENCODING"`
+	Pad         bool              `path:"file/pad" label:"Right pad fields" inject:"RIGHT_PAD_FIELDS"`
+	Unformatted bool              `path:"file/fast_dump" label:"Fast data dump (no formatting)" inject:"FAST_DATA_DUMP"`
+	SplitEvery  spec.Number       `path:"file/splitevery" label:"Split every … lines" help:"Headers and footers count." inject:"SPLIT_EVERY"`
+	EndingLine  string            `path:"endedLine" label:"Ending line" is:"vars" inject:"ADD_ENDING_LINE"`
+
+	Fields []OutputField `path:"fields/field" label:"Fields" tab:"Fields" fill:"input"`
+}
+
+// OutputField is a field that is written, and how.
+type OutputField struct {
+	Name      string     `path:"name" label:"Name" is:"field" inject:"OUTPUT_FIELDNAME"`
+	Type      value.Type `path:"type" label:"Type" inert:"a value keeps the type that it has" inject:"OUTPUT_TYPE"`
+	Format    string     `path:"format" label:"Format" is:"mask" inject:"OUTPUT_FORMAT"`
+	Length    int        `path:"length" label:"Length" default:"-1" inject:"OUTPUT_LENGTH"`
+	Precision int        `path:"precision" label:"Precision" default:"-1" inject:"OUTPUT_PRECISION"`
+	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"OUTPUT_CURRENCY"`
+	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"OUTPUT_DECIMAL"`
+	Group     string     `path:"group" label:"Group" is:"grouping" inject:"OUTPUT_GROUP"`
+	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"OUTPUT_TRIM"`
+	NullText  string     `path:"nullif" label:"Null" inject:"OUTPUT_NULL"`
+}
+
+// AfterRead reads the flag that came before the choice of compression.
+func (s *TextFileOutput) AfterRead(el *etree.Element) {
+	s.Compression = upgradeZipped(el, "compression", s.Compression)
+}
+
+func upgradeZipped(el *etree.Element, path string, read files.Compression) files.Compression {
+	if spec.TextAt(el, path) == "" && strings.EqualFold(spec.TextAt(el, "file/zipped"), "Y") {
+		return files.Zip
+	}
+	return read
+}
+
+// Validate demands a name.
+func (s *TextFileOutput) Validate() error {
+	if s.FileName == "" && !s.NameInField && !s.ToServlet {
+		return errors.New("the file name is not set")
+	}
+	return nil
+}
+
+func (s *TextFileOutput) lineEnd() string {
+	if end, ok := map[string]string{"DOS": "\r\n", "UNIX": "\n", "CR": "\r", "None": ""}[s.LineEnds]; ok {
+		return end
+	}
+	if runtime.GOOS == "windows" {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func (s *TextFileOutput) Open(c *step.Context) (step.Work, error) {
+	w, err := newTextWriter(c, s)
+	if err == nil && !s.WaitForRow && !s.NameInField {
+		_, err = w.open(s.FileName)
+	}
+	return w.run, err
+}
