@@ -33,6 +33,11 @@ func (r Record) field(s *Setting) reflect.Value {
 	return r.value.FieldByIndex(s.index)
 }
 
+// Holder is a pointer to the struct that declares a setting, which may be nested in the record's.
+func (r Record) Holder(s *Setting) any {
+	return r.value.FieldByIndex(s.index[:len(s.index)-1]).Addr().Interface()
+}
+
 // Text is a setting's value as text: a choice's code, digits, or Y or N.
 func (r Record) Text(s *Setting) string {
 	switch field := r.field(s); {

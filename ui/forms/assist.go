@@ -1,0 +1,205 @@
+package forms
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2/lang"
+
+	"spoon/engine/charset"
+	"spoon/engine/spec"
+	"spoon/engine/value"
+	"spoon/engine/value/locale"
+	"spoon/engine/vars"
+	"spoon/engine/vfs"
+	"spoon/graph"
+	"spoon/ui/widgets"
+)
+
+var (
+	numberMasks = []string{"#", "0", "#.#", "#.##", "0.00", "#,##0", "#,##0.00", "#,##0.###", "#,##0.00;(#,##0.00)", "0.00%", "0.###E0", "000000"}
+	dateMasks   = []string{
+		"yyyy-MM-dd", "yyyy-MM-dd HH:mm:ss", "yyyy-MM-dd HH:mm:ss.SSS", "yyyy-MM-dd'T'HH:mm:ssXXX", "yyyy/MM/dd", "yyyy/MM/dd HH:mm:ss",
+		"yyyy/MM/dd HH:mm:ss.SSS", "yyyyMMdd", "yyyyMMddHHmmss", "dd/MM/yyyy", "dd/MM/yyyy HH:mm:ss", "dd.MM.yyyy", "dd-MM-yyyy",
+		"MM/dd/yyyy", "MM/dd/yyyy HH:mm:ss", "HH:mm:ss",
+	}
+	pickers = map[spec.Role]widgets.PickOptions{
+		spec.File: {Mode: widgets.PickAnyFile}, spec.OutputFile: {Mode: widgets.PickAnyFile}, spec.Folder: {Mode: widgets.PickFolder},
+		spec.TransFile: {Extensions: []string{graph.Transformation.Extension()}}, spec.JobFile: {Extensions: []string{graph.Job.Extension()}},
+	}
+)
+
+// assist is the help that a setting's role calls for. The record is the settings, or an item of one of their lists.
+func (f *Form) assist(record spec.Record, s *spec.Setting) widgets.Assist {
+	if isClosed(s) {
+		return widgets.Assist{Suggest: widgets.Offer(choiceLabels(s)...), Closed: true}
+	}
+	assist := widgets.Assist{Suggest: f.source(record, s)}
+	if s.Vars || s.Role == spec.Secret || s.Role == spec.SQL {
+		assist.Variables = f.variables
+	}
+	if options, ok := pickers[s.Role]; ok {
+		options.Title = translate(s.Label)
+		assist.Browse = func(current string, done func(string)) {
+			options.Start = f.localPath(current)
+			widgets.PickFile(f.canvas, options, func(path string) { done(f.portablePath(s, path)) })
+		}
+	}
+	return assist
+}
+
+func (f *Form) source(record spec.Record, s *spec.Setting) widgets.Source {
+	later := func(texts func() []string) widgets.Source {
+		return func(asked bool, offer func([]widgets.Suggestion)) { widgets.Offer(texts()...)(asked, offer) }
+	}
+	if len(s.Choices) > 0 {
+		return openChoices(s)
+	}
+	switch s.Role {
+	case spec.Field, spec.JavaScript, spec.Java, spec.Formula:
+		return f.fieldSource(s)
+	case spec.Schemaname, spec.Table, spec.DBColumn:
+		return f.lookupSource(s.Role)
+	case spec.InfoStep, spec.TargetStep, spec.OtherStep, spec.Connection, spec.Server:
+		return later(func() []string { return f.names(s.Role) })
+	case spec.Variable:
+		return later(func() []string { return slices.Sorted(maps.Keys(f.space().All())) })
+	case spec.Mask:
+		return later(func() []string { return masksFor(record) })
+	case spec.Encoding:
+		return later(charset.Names)
+	case spec.Locale:
+		return later(locale.Names)
+	case spec.Zone:
+		return later(locale.ZoneIDs)
+	}
+	return nil
+}
+
+func openChoices(s *spec.Setting) widgets.Source {
+	return func(_ bool, offer func([]widgets.Suggestion)) {
+		all := make([]widgets.Suggestion, len(s.Choices))
+		for i, choice := range s.Choices {
+			if all[i].Text = choice.Code; choice.Label != choice.Code {
+				all[i].Detail = translate(choice.Label)
+			}
+		}
+		offer(all)
+	}
+}
+
+func masksFor(record spec.Record) []string {
+	for _, s := range record.Schema.Settings {
+		if s.Role != spec.DataType {
+			continue
+		}
+		if t := value.TypeNamed(record.Text(s)); t.IsTime() {
+			return dateMasks
+		} else if t.IsNumeric() {
+			return numberMasks
+		}
+	}
+	return slices.Concat(dateMasks, numberMasks)
+}
+
+func (f *Form) document() *graph.Document {
+	if f.options.Scope == nil {
+		return nil
+	}
+	return f.options.Scope.Doc
+}
+
+func (f *Form) space() *vars.Space {
+	if f.options.Scope == nil {
+		return vars.New(nil)
+	}
+	return f.options.Scope.Vars
+}
+
+// variables are those to offer, without the values that may be passwords.
+func (f *Form) variables() map[string]string {
+	all := f.space().All()
+	for name := range all {
+		if soundsSecret(name) {
+			all[name] = ""
+		}
+	}
+	return all
+}
+
+func (f *Form) names(role spec.Role) []string {
+	names := slices.Clone(f.options.Names[role])
+	switch doc := f.document(); {
+	case doc == nil:
+	case role == spec.Connection:
+		for _, el := range doc.Connections() {
+			names = append(names, spec.TextAt(el, "name"))
+		}
+	case role == spec.Server:
+		for _, el := range doc.Root().FindElements(".//slaveservers/slaveserver") {
+			names = append(names, spec.TextAt(el, "name"))
+		}
+	default:
+		for _, n := range doc.Nodes() {
+			if f.mayName(role, n) {
+				names = append(names, n.Name())
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (f *Form) mayName(role spec.Role, n *graph.Node) bool {
+	switch {
+	case f.node != nil && role == spec.InfoStep:
+		return n.Document().Hop(n, f.node) != nil
+	case f.node != nil && role == spec.TargetStep:
+		return n.Document().Hop(f.node, n) != nil
+	}
+	return n != f.node
+}
+
+// lookupSource asks the database only when the user opens the list, and filters that answer while they type.
+func (f *Form) lookupSource(role spec.Role) widgets.Source {
+	if f.options.Lookup == nil {
+		return nil
+	}
+	return func(asked bool, offer func([]widgets.Suggestion)) {
+		if !asked {
+			widgets.Offer(f.lookedUp[role]...)(asked, offer)
+			return
+		}
+		draft := f.draft()
+		f.Run(lang.L("Asking the database…"), func(ctx context.Context) (func(), error) {
+			names, err := f.options.Lookup(ctx, draft, role)
+			return func() { f.lookedUp[role] = names; widgets.Offer(names...)(asked, offer) }, err
+		})
+	}
+}
+
+func (f *Form) folder() string {
+	if doc := f.document(); doc != nil && filepath.IsAbs(doc.Filename()) {
+		return filepath.Dir(doc.Filename())
+	}
+	return ""
+}
+
+func (f *Form) localPath(text string) string {
+	if path, err := vfs.LocalPath(f.space(), f.space().Expand(text)); text != "" && err == nil {
+		return path
+	}
+	return f.folder()
+}
+
+// portablePath names a file in or below the document's folder so that the two can move together.
+func (f *Form) portablePath(s *spec.Setting, path string) string {
+	relative, err := filepath.Rel(f.folder(), path)
+	if !s.Vars || f.folder() == "" || err != nil || !filepath.IsLocal(relative) {
+		return path
+	}
+	return strings.TrimSuffix("${Internal.Entry.Current.Directory}/"+filepath.ToSlash(relative), "/.")
+}

@@ -1,0 +1,70 @@
+// Package forms makes the dialog of any tagged settings struct from its engine/spec declaration:
+// a step's, a job entry's, a connection's. The tags are described in docs/writing-a-step.md.
+package forms
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+
+	"spoon/engine/host"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/graph"
+)
+
+// Options is what a form gets from its caller; all of it is optional. Texts are shown as they are.
+// The functions that take a context run off the UI goroutine, and it ends when the dialog closes.
+type Options struct {
+	Title   string
+	Icon    fyne.Resource
+	Help    string // Markdown
+	Confirm string // OK's label
+	Strict  bool   // settings that do not validate are refused, where a step may be left unfinished
+	Tabs    []*container.TabItem
+	Actions []Action
+
+	// Scope gives the variables to offer, and the document whose connections, steps and folder are meant.
+	Scope *host.Scope
+	// Names are offered for settings of a role, such as spec.Server, beside those in the document.
+	Names map[spec.Role][]string
+	// Lookup lists the schemas, tables or columns for a setting of that role.
+	Lookup func(ctx context.Context, draft Draft, role spec.Role) ([]string, error)
+	// Fields gives the fields of the named step or, for a blank name, of the main input.
+	// It may read files and ask databases only when live is set.
+	Fields func(ctx context.Context, draft Draft, step string, live bool) (*row.Layout, error)
+	// Fill replaces a list in draft.Settings, for its Get fields button.
+	Fill func(ctx context.Context, draft Draft, list *spec.Setting) error
+	// EditConnection opens the dialog of a connection, or of a new one when name is blank.
+	EditConnection func(name string, done func(name string))
+
+	// SecretOwner starts the names of the variables that take typed passwords.
+	// Without it, a setting called Name does, or else the title.
+	SecretOwner string
+	OnClosed    func()
+}
+
+// Draft is a private copy of what a form holds, for work off the UI goroutine. Typed passwords are still in it.
+type Draft struct {
+	Settings any
+	Scope    *host.Scope // with a copy of the document
+	Node     *graph.Node // for a step or entry: itself in that copy, with the settings written
+}
+
+// Action is a button in the footer, such as Preview, SQL or Test.
+type Action struct {
+	Label string
+	// Run works off the UI goroutine; then, if it is not nil, is called on it. An error is shown in the dialog.
+	Run func(ctx context.Context, draft Draft) (then func(*Form), err error)
+}
+
+// translate is lang.L for declared texts, which may be blank or look like a template.
+func translate(text string) string {
+	if text == "" || strings.Contains(text, "{{") {
+		return text
+	}
+	return lang.L(text)
+}

@@ -1,0 +1,213 @@
+package forms
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
+	fynetheme "fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"spoon/ui/widgets"
+)
+
+const (
+	gap          = 4
+	widestLabel  = 270
+	lineWidth    = 400 // of an entry
+	widestDialog = 1080
+	roomToGrow   = 130 // a grid or editor opens this much taller than it must be
+	chromeHeight = 104 // a dialog's title, footer and padding
+)
+
+// page lays out labels and controls in two columns. It is its own layout.
+type page struct {
+	labelWidth *float32 // shared by a dialog's pages, so that they line up
+	lines      []line
+	group      string
+}
+
+type line struct {
+	label, object fyne.CanvasObject
+	spans, grows  bool
+}
+
+// arrange lays the controls out, after first if that is not nil, and tells what size of dialog suits them.
+// Settings before the first tab stay over the tabs when they are few.
+func (sh *sheet) arrange(first *control, more []*container.TabItem) (fyne.CanvasObject, fyne.Size) {
+	tabbed := len(more) > 0 || slices.ContainsFunc(sh.controls, func(c *control) bool { return c.setting.Tab != "" })
+	loose := slices.DeleteFunc(slices.Clone(sh.controls), func(c *control) bool { return c.setting.Tab != "" })
+	looseOnTop := len(more) == 0 && len(loose) <= 6 && !slices.ContainsFunc(loose, func(c *control) bool { return c.grows })
+
+	var labelWidth, width float32
+	top := &page{labelWidth: &labelWidth}
+	if first != nil {
+		top.add(first)
+		sh.firstInput = first.input
+	}
+	var titles []string
+	pages := map[string]*page{}
+	for _, c := range sh.controls {
+		p := top
+		if title := cmp.Or(translate(c.setting.Tab), lang.L("General")); tabbed && (c.setting.Tab != "" || !looseOnTop) {
+			if pages[title] == nil {
+				pages[title], titles = &page{labelWidth: &labelWidth}, append(titles, title)
+			}
+			p = pages[title]
+		}
+		p.add(c)
+		if width = max(width, c.width); sh.firstInput == nil && len(titles) <= 1 && sh.record.Applies(c.setting) {
+			sh.firstInput = c.input
+		}
+	}
+	width = max(width, labelWidth+lineWidth)
+	if !tabbed {
+		return top.scrolled(), dialogSize(width, top.wantedHeight())
+	}
+	tabs := container.NewAppTabs()
+	var height, barWidth float32
+	for _, title := range titles {
+		tabs.Items = append(tabs.Items, container.NewTabItem(title, container.New(layout.NewCustomPaddedLayout(gap, 0, 0, 0), pages[title].scrolled())))
+		height = max(height, pages[title].wantedHeight())
+	}
+	for _, tab := range more {
+		tabs.Items, height = append(tabs.Items, tab), max(height, tab.Content.MinSize().Height+roomToGrow)
+	}
+	for _, tab := range tabs.Items {
+		barWidth += textWidth(tab.Text)*1.1 + 22
+	}
+	return container.NewBorder(top.box(), nil, nil, nil, tabs), dialogSize(max(width, barWidth), top.wantedHeight()+height+44)
+}
+
+func dialogSize(width, height float32) fyne.Size {
+	return fyne.NewSize(min(width+30, widestDialog), height+chromeHeight)
+}
+
+func textWidth(text string) float32 {
+	return fyne.MeasureText(text, fynetheme.TextSize(), fyne.TextStyle{}).Width
+}
+
+// folded breaks a long label at the space nearest its middle.
+func folded(label string) string {
+	if textWidth(label) <= widestLabel {
+		return label
+	}
+	middle := len(label) / 2
+	at := strings.LastIndexByte(label[:middle], ' ')
+	if after := strings.IndexByte(label[middle:], ' '); after >= 0 && after < middle-at {
+		at = middle + after
+	}
+	if at < 0 {
+		return label
+	}
+	return label[:at] + "\n" + label[at+1:]
+}
+
+func heading(text string) *widget.Label {
+	return &widget.Label{Text: text, TextStyle: fyne.TextStyle{Bold: true}}
+}
+
+func (p *page) add(c *control) {
+	help := ""
+	if s := c.setting; s != nil {
+		if help = helpOf(s); s.Group != p.group && (s.Group != s.Label || !c.grows) {
+			p.startGroup(s.Group, c.grows)
+		}
+		p.group = s.Group
+	}
+	var label fyne.CanvasObject
+	if c.title != "" {
+		c.caption = &widget.Label{Text: folded(c.title), Alignment: fyne.TextAlignTrailing}
+		label = widgets.Tip(c.caption, help)
+		*p.labelWidth = max(*p.labelWidth, c.caption.MinSize().Width)
+	} else if !c.grows {
+		c.width = widestLabel/2 + c.object.MinSize().Width
+	}
+	p.lines = append(p.lines, line{label: label, object: c.object, spans: c.grows, grows: c.grows})
+}
+
+func (p *page) startGroup(group string, headed bool) {
+	rule := container.NewVBox(layout.NewSpacer(), widget.NewSeparator(), layout.NewSpacer())
+	if group != "" {
+		rule = container.NewBorder(nil, nil, heading(translate(group)), nil, rule)
+	} else if headed {
+		return
+	}
+	p.lines = append(p.lines, line{object: rule, spans: true})
+}
+
+func (p *page) box() *fyne.Container {
+	box := container.New(p)
+	for _, l := range p.lines {
+		if box.Objects = append(box.Objects, l.object); l.label != nil {
+			box.Objects = append(box.Objects, l.label)
+		}
+	}
+	return box
+}
+
+func (p *page) scrolled() fyne.CanvasObject { return container.NewVScroll(p.box()) }
+
+func (l line) height() float32 {
+	if l.label == nil {
+		return l.object.MinSize().Height
+	}
+	return max(l.label.MinSize().Height, l.object.MinSize().Height)
+}
+
+func (p *page) growing() (n float32) {
+	for _, l := range p.lines {
+		if l.grows {
+			n++
+		}
+	}
+	return n
+}
+
+func (p *page) wantedHeight() float32 { return p.MinSize(nil).Height + min(p.growing(), 1)*roomToGrow }
+
+func (p *page) MinSize([]fyne.CanvasObject) fyne.Size {
+	var size fyne.Size
+	for _, l := range p.lines {
+		width := l.object.MinSize().Width
+		if !l.spans {
+			width = *p.labelWidth + gap + max(width, 160)
+		}
+		size = fyne.NewSize(max(size.Width, width), size.Height+l.height()+gap)
+	}
+	return size
+}
+
+func (p *page) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	spare := max(0, size.Height-p.MinSize(nil).Height) / max(1, p.growing())
+	var y float32
+	for _, l := range p.lines {
+		x, height, own := *p.labelWidth+gap, l.height(), l.object.MinSize().Height
+		if l.spans {
+			x = 0
+		}
+		if l.grows {
+			height += float32(int(spare))
+			own = height
+		}
+		if l.label != nil {
+			l.label.Move(fyne.NewPos(0, y))
+			l.label.Resize(fyne.NewSize(*p.labelWidth, height))
+		}
+		l.object.Move(fyne.NewPos(x, y+(height-own)/2))
+		l.object.Resize(fyne.NewSize(size.Width-x, own))
+		y += height + gap
+	}
+}
+
+// titled is a control that spans the page under its label, with tools at the label's right.
+func titled(label, help string, body fyne.CanvasObject, tools ...fyne.CanvasObject) *control {
+	c := &control{grows: true, caption: heading(translate(label))}
+	bar := container.NewBorder(nil, nil, widgets.Tip(c.caption, help), container.NewHBox(tools...))
+	c.object = container.NewBorder(bar, nil, nil, nil, body)
+	return c
+}

@@ -1,0 +1,122 @@
+package forms
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	fynetheme "fyne.io/fyne/v2/theme"
+
+	"spoon/engine/spec"
+	"spoon/ui/widgets"
+)
+
+var languages = map[spec.Role]widgets.Language{
+	spec.Lines: widgets.PlainText, spec.SQL: widgets.SQL, spec.JavaScript: widgets.JavaScript,
+	spec.Java: widgets.Java, spec.Formula: widgets.Formula,
+}
+
+func isClosed(s *spec.Setting) bool { return len(s.Choices) > 0 && !s.Open }
+
+// shownText is a setting's value as the user reads it: a choice by its label, and a length that is not set as nothing.
+func shownText(record spec.Record, s *spec.Setting) string {
+	text := record.Text(s)
+	if choice, ok := s.Choice(text); ok && isClosed(s) {
+		return translate(choice.Label)
+	}
+	if text == "-1" && s.Default == text && s.Kind == spec.Integer {
+		return ""
+	}
+	return text
+}
+
+// storedText is the reverse of shownText, and takes a choice's code too.
+func storedText(s *spec.Setting, shown string) (string, error) {
+	if !isClosed(s) || shown == "" {
+		return shown, nil
+	}
+	if i := slices.IndexFunc(s.Choices, func(c spec.Choice) bool { return translate(c.Label) == shown }); i >= 0 {
+		return s.Choices[i].Code, nil
+	}
+	if choice, ok := s.Choice(shown); ok {
+		return choice.Code, nil
+	}
+	return "", errors.New(lang.L("{{.Text}} is not one of the choices", map[string]string{"Text": shown}))
+}
+
+func choiceLabels(s *spec.Setting) []string {
+	var labels []string
+	for _, choice := range s.Choices {
+		labels = append(labels, translate(choice.Label))
+	}
+	return labels
+}
+
+// isHidden reports whether a text is a password itself, and not the variable that holds one.
+func isHidden(s *spec.Setting, text string) bool {
+	return s.Role == spec.Secret && !strings.HasPrefix(text, "${") && !(strings.HasPrefix(text, "%%") && strings.HasSuffix(text, "%%"))
+}
+
+func (sh *sheet) flagControl(s *spec.Setting) *control {
+	on := func() bool { return sh.record.Text(s) == "Y" }
+	check := widgets.NewCheck(translate(s.Label), on(), func(checked bool) {
+		_ = sh.set(s, map[bool]string{true: "Y", false: "N"}[checked]) // any text is a flag
+	})
+	check.Tip = helpOf(s)
+	return &control{object: container.NewHBox(check), input: check, enables: []fyne.Disableable{check}, load: func() { check.SetChecked(on()) }}
+}
+
+func (sh *sheet) choiceControl(s *spec.Setting) *control {
+	choices, labels := s.Choices, choiceLabels(s)
+	if _, listed := s.Choice(""); !listed && s.Default == "" && !s.Required {
+		choices, labels = append([]spec.Choice{{}}, choices...), append([]string{""}, labels...)
+	}
+	choice := widgets.NewSelect(labels, shownText(sh.record, s), func(i int) { _ = sh.set(s, choices[i].Code) }) // declared codes read
+	return &control{
+		title: translate(s.Label), object: choice, input: choice, enables: []fyne.Disableable{choice},
+		load: func() {
+			if i := slices.Index(labels, shownText(sh.record, s)); i >= 0 {
+				choice.Choose(i)
+			}
+		},
+	}
+}
+
+func (sh *sheet) textControl(s *spec.Setting) *control {
+	entry := widgets.NewEntry(shownText(sh.record, s), sh.form.assist(sh.record, s))
+	if entry.Password = isHidden(s, entry.Text); s.Default != "-1" {
+		entry.PlaceHolder = s.Default
+	}
+	entry.OnChanged = func(text string) {
+		entry.Password = isHidden(s, text)
+		_ = sh.set(s, text) // commit reports it
+	}
+	c := &control{
+		title: translate(s.Label), object: entry, input: entry, enables: []fyne.Disableable{entry},
+		load: func() { entry.Replace(shownText(sh.record, s)) },
+	}
+	if s.Kind == spec.Integer {
+		c.commit = func() error { return sh.record.SetText(s, entry.Text) }
+	}
+	if edit := sh.form.options.EditConnection; s.Role == spec.Connection && edit != nil {
+		change := widgets.NewButton(lang.L("Edit…"), func() { edit(entry.Text, entry.Replace) })
+		add := widgets.NewButton(lang.L("New…"), func() { edit("", entry.Replace) })
+		c.object, c.enables = container.NewBorder(nil, nil, nil, container.NewHBox(change, add), entry), append(c.enables, change, add)
+	}
+	return c
+}
+
+func (sh *sheet) codeControl(s *spec.Setting) *control {
+	editor := widgets.NewCodeEditor(sh.record.Text(s), languages[s.Role], sh.form.assist(sh.record, s))
+	editor.OnChanged = func(text string) { _ = sh.set(s, text) } // any text will do
+	c := titled(s.Label, helpOf(s), editor, widgets.NewIconButton(fynetheme.SearchIcon(), lang.L("Find and replace (Ctrl+F)"), editor.ShowFind))
+	if s.Role != spec.Lines {
+		editor.SetMinSize(fyne.NewSize(300, 170))
+		c.width = 800
+	}
+	c.input, c.enables, c.load = editor.Input(), []fyne.Disableable{editor}, func() { editor.SetText(sh.record.Text(s)) }
+	return c
+}
