@@ -32,6 +32,10 @@ type Charset struct {
 // UTF8 is strict UTF-8.
 var UTF8 Charset
 
+func init() {
+	value.RegisterEncodings(func(name string) (value.Encoding, error) { return Named(name) })
+}
+
 // For finds the encoding that a setting names. A blank name means the variable file.encoding, or else the system's.
 // When the run reads like Kettle, what the encoding cannot hold is replaced instead of refused.
 func For(scope *host.Scope, name string) (Charset, error) {

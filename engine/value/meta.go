@@ -40,13 +40,3 @@ type Order struct {
 func NewMeta(name string, t Type) Meta {
 	return Meta{Name: name, Type: t, Length: -1, Precision: -1}
 }
-
-// Trim says which ends of a text lose their white space. It holds the code that documents use.
-type Trim string
-
-const (
-	TrimNone  Trim = "none"
-	TrimLeft  Trim = "left"
-	TrimRight Trim = "right"
-	TrimBoth  Trim = "both"
-)

@@ -99,3 +99,6 @@ func (v Value) Detach() Value {
 	v.text = strings.Clone(v.text)
 	return v
 }
+
+// CopyNulls is Nulls for a new column that is null where c is.
+func (c *Column) CopyNulls() []bool { return slices.Clone(c.Nulls) }

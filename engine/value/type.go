@@ -31,6 +31,13 @@ var typeNames = [...]string{
 // String is the type's name as documents spell it.
 func (t Type) String() string { return typeNames[t] }
 
+func (t Type) withArticle() string {
+	if t == Integer || t == Inet {
+		return "an " + t.String()
+	}
+	return "a " + t.String()
+}
+
 // TypeNamed finds a type by its name in a document. Like Kettle, it reads any other text as None.
 func TypeNamed(name string) Type {
 	for _, t := range Types {

@@ -20,14 +20,20 @@ type Parsed struct {
 
 // Parse reads the date at the start of text. As in Java, what follows it is left alone.
 func (f *Format) Parse(text string) (Parsed, error) {
-	if f.direct != nil {
-		if wall, nanos, ok := f.direct.parse(text); ok {
-			if ms := f.zone.Instant(wall); f.options.Lenient || ms+f.zone.Offset(ms) == wall {
-				return Parsed{ms, nanos, len(f.direct.template)}, nil
-			}
-		}
+	if parsed, ok := f.ParseExact(text); ok {
+		return parsed, nil
 	}
 	return f.parseAny(text)
+}
+
+// ParseExact is Parse's quick first try. It reads only masks of digits at fixed places, with every field in range.
+func (f *Format) ParseExact(text string) (Parsed, bool) {
+	if f.direct == nil {
+		return Parsed{}, false
+	}
+	wall, nanos, ok := f.direct.parse(text)
+	ms := f.zone.Instant(wall)
+	return Parsed{ms, nanos, len(f.direct.template)}, ok && ms+f.zone.Offset(ms) == wall
 }
 
 func (f *Format) parseAny(text string) (Parsed, error) {
