@@ -56,3 +56,22 @@ func Bind[T any](c *Context, in *row.Layout, bind func(in, out *row.Layout) (T, 
 	}
 	return out, bound, err
 }
+
+// FieldReader gives one field of a batch, and the rows whose values did not convert.
+type FieldReader func(b *row.Batch) (*value.Column, []value.Fault)
+
+// ReadAs binds a field that the step needs as the type t. Its faults carry the code, for an error hop.
+func ReadAs(c *Context, in *row.Layout, name string, t value.Type, code string) (FieldReader, error) {
+	at, err := in.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	converter, err := c.Values.Converter(in.Fields[at], value.NewMeta(name, t))
+	return func(b *row.Batch) (*value.Column, []value.Fault) {
+		column, faults := converter.ConvertColumn(b.Columns[at])
+		for i := range faults {
+			faults[i].Code = code
+		}
+		return column, faults
+	}, err
+}

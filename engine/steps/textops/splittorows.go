@@ -1,0 +1,81 @@
+package textops
+
+import (
+	"fmt"
+	"strings"
+
+	"spoon/engine/javaregex"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/value"
+)
+
+func init() {
+	step.Register[SplitFieldToRows](spec.About{
+		ID: "SplitFieldToRows3", Aliases: []string{"SplitFieldToRows"}, Name: "Split field to rows", Category: "Transform", Icon: "transform/split-rows",
+		Help: "Splits a text, and sends a copy of the row for each part.",
+	}, step.Traits{Reads: step.ReadsNamed})
+}
+
+// SplitFieldToRows makes a row of each part of a field.
+type SplitFieldToRows struct {
+	Field     string `path:"splitfield" label:"Field to split" is:"field,vars,required" inject:"FIELD_TO_SPLIT"`
+	Delimiter string `path:"delimiter" label:"Delimiter" is:"vars" new:";" inject:"DELIMITER"`
+	Regex     bool   `path:"delimiter_is_regex" label:"Delimiter is a regular expression" inject:"DELIMITER_IS_REGEX"`
+	NewField  string `path:"newfield" label:"New field name" is:"newfield,required" inject:"NEW_FIELD_NAME"`
+	Numbered  bool   `path:"rownum" label:"Include rownum in output?" group:"Additional fields" inject:"INCLUDE_ROWNUM"`
+	NrField   string `path:"rownum_field" label:"Rownum fieldname" is:"newfield,vars,required" when:"Numbered" inject:"ROWNUM_FIELD_NAME"`
+	Restart   bool   `path:"resetrownumber" label:"Reset rownum at each input row?" new:"Y" when:"Numbered" inject:"RESET_ROWNUM"`
+}
+
+func (s *SplitFieldToRows) Layout(d *step.Design) (*row.Layout, error) {
+	out := d.In.Add(value.NewMeta(s.NewField, value.String))
+	if s.Numbered {
+		out = out.Add(step.Counter(s.NrField))
+	}
+	return out, nil
+}
+
+func (s *SplitFieldToRows) splitter() (func(string) ([]string, error), error) {
+	if !s.Regex && s.Delimiter != "" {
+		return func(text string) ([]string, error) { return strings.Split(text, s.Delimiter), nil }, nil
+	}
+	pattern, err := javaregex.Compile(s.Delimiter, 0)
+	if err != nil {
+		return nil, fmt.Errorf("the delimiter: %w", err)
+	}
+	return func(text string) ([]string, error) { return pattern.Split(text, -1) }, nil
+}
+
+func (s *SplitFieldToRows) Open(c *step.Context) (step.Work, error) {
+	split, err := s.splitter()
+	var out *row.Layout
+	var at int
+	var nr int64
+	return func() error {
+		return c.Each(func(b *row.Batch) (err error) {
+			if out == nil {
+				if out, at, err = step.Bind(c, b.Layout, func(in, _ *row.Layout) (int, error) { return findString(in, s.Field) }); err != nil {
+					return err
+				}
+			}
+			var places []int32
+			parts, numbers := value.EmptyColumn(value.String, b.Len), value.EmptyColumn(value.Integer, b.Len)
+			for i, text := range b.Columns[at].Strings {
+				found, err := split(b.Layout.Fields[at].Trim.Apply(text))
+				if err != nil {
+					return err
+				}
+				if s.Restart {
+					nr = 0
+				}
+				for _, part := range found {
+					nr++
+					places, parts.Strings, numbers.Ints = append(places, int32(i)), append(parts.Strings, part), append(numbers.Ints, nr)
+				}
+			}
+			return c.Send(&row.Batch{Layout: out, Columns: b.Take(places).Plus(parts, numbers)[:out.Len()], Len: len(places)})
+		})
+	}, err
+}
