@@ -26,6 +26,15 @@ type Scope struct {
 	Given     map[string]string // the values that the document's parameters were given, defaults aside
 	Started   time.Time         // when the document's run began, or the date that it replays
 	Depth     int               // how many documents it is inside of, itself included
+
+	Batch    Batch // the document's; a log table gives it its id and dates
+	JobBatch Batch // that of the nearest job above the document
+}
+
+// Batch is the number of a run, and the span of dates that it is to handle.
+type Batch struct {
+	ID         int64
+	Start, End time.Time
 }
 
 // Root is the scope that a run's first document is entered from.
@@ -38,6 +47,10 @@ func Root(space *vars.Space, log *logs.Channel, h Host) *Scope {
 func (s *Scope) Enter(doc *graph.Document, parameters map[string]string) *Scope {
 	inner := *s
 	inner.Doc, inner.Log, inner.Started, inner.Depth = doc, s.Log.For(doc.Name()), time.Now(), s.Depth+1
+	if s.Doc != nil && s.Doc.Kind() == graph.Job {
+		inner.JobBatch = s.Batch
+	}
+	inner.Batch = Batch{ID: -1, Start: time.Date(1900, 1, 1, 0, 0, 0, 0, time.Local), End: inner.Started}
 	if doc.Kind() == graph.Job {
 		inner.Vars = s.Vars.Child(vars.OwnedByJob)
 		inner.setInternal("Internal.Job.")

@@ -20,6 +20,7 @@ type Result struct {
 	Retrieved  int64 // files fetched
 	Rows       []*row.Batch
 	Files      []File
+	LogText    string // the end of what the entry logged
 }
 
 // Plus is r with the counts, files and rows of another result added. The outcome stays r's.

@@ -93,7 +93,7 @@ func (s *CheckSum) appendRow(text []byte, env *value.Env, b *row.Batch, i int, p
 			text = append(text, s.Separator...)
 		}
 		if v := b.Columns[at].Value(i); !v.IsNull() || s.NullWord {
-			text = append(text, env.JavaString(v)...)
+			text = env.AppendJavaString(text, v)
 		}
 	}
 	return text

@@ -60,7 +60,9 @@ func (s *CloneRow) counts(c *step.Context, in *row.Layout) (step.FieldReader, er
 		return step.ReadAs(c, in, s.CountField, value.Integer, "")
 	}
 	n, err := s.Count.Or(0)
-	return func(b *row.Batch) (*value.Column, []value.Fault) { return value.Repeat(value.Integer, value.OfInt(n), b.Len), nil }, err
+	return func(b *row.Batch) (*value.Column, []value.Fault) {
+		return value.Repeat(value.Integer, value.OfInt(n), b.Len), nil
+	}, err
 }
 
 func (s *CloneRow) clone(c *step.Context, out *row.Layout, b *row.Batch, read step.FieldReader) error {

@@ -26,7 +26,9 @@ func months(length int) period {
 }
 
 func startOf(p period, now time.Time, shift int) time.Time { return p(now, shift) }
-func endOf(p period, now time.Time, shift int) time.Time   { return p(now, shift+1).Add(-time.Millisecond) }
+func endOf(p period, now time.Time, shift int) time.Time {
+	return p(now, shift+1).Add(-time.Millisecond)
+}
 
 // lastWorkingDayEnd is the end of the Friday of a week that starts on Sunday.
 func lastWorkingDayEnd(p period, now time.Time, shift int) time.Time {
@@ -46,7 +48,7 @@ func periodFacts() (list []fact) {
 		both(name, "", i-1, always(day))
 	}
 	for i, name := range []string{"last", "this", "next"} {
-		both(name+" week", "", i-1, func(c *step.Context) period { return weeksFrom(FIRSTDAY) })
+		both(name+" week", "", i-1, func(c *step.Context) period { return weeksFrom(time.Weekday(c.Values.Locale.Weeks.FirstDay - 1)) })
 		add(name+" week open end", lastWorkingDayEnd, i-1, always(weeksFrom(time.Sunday)))
 		both(name+" week", " us", i-1, always(weeksFrom(time.Sunday)))
 		both(name+" month", "", i-1, always(months(1)))

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -15,7 +14,6 @@ import (
 	"spoon/engine/spec"
 	"spoon/engine/step"
 	"spoon/engine/value"
-	"spoon/engine/value/numberformat"
 )
 
 // unlimitedLength is the length from which Kettle means a text of any length.
@@ -100,7 +98,9 @@ func (f *lineFormat) addCell(c *step.Context, s *TextFileOutput, at int, m value
 	case m.Type == value.Binary:
 		cell.format, cell.check = func(dst []byte, column *value.Column, i int) []byte { return append(dst, column.Strings[i]...) }, false
 	case s.Unformatted && !readLazily(c, m):
-		cell.format = unformatted(c.Values, m.Type)
+		cell.format = func(dst []byte, column *value.Column, i int) []byte {
+			return c.Values.AppendJavaString(dst, column.Value(i))
+		}
 	default:
 		formatter, err := c.Values.Formatter(m)
 		if err != nil {
@@ -138,57 +138,10 @@ func readLazily(c *step.Context, m value.Meta) bool {
 	return origin != nil && spec.TextAt(origin.Element(), "lazy_conversion") == "Y"
 }
 
-// unformatted writes values as Java's toString does.
-func unformatted(env *value.Env, t value.Type) func([]byte, *value.Column, int) []byte {
-	return func(dst []byte, column *value.Column, i int) []byte {
-		switch v := column.Value(i); t {
-		case value.Integer:
-			return strconv.AppendInt(dst, v.Int(), 10)
-		case value.Boolean:
-			return strconv.AppendBool(dst, v.Bool())
-		case value.Number:
-			return append(dst, numberformat.DoubleString(v.Float())...)
-		case value.BigNumber:
-			return append(dst, numberformat.BigString(v.Big())...)
-		case value.Date:
-			return v.Time().In(env.Zone).AppendFormat(dst, "Mon Jan 02 15:04:05 MST 2006")
-		case value.Timestamp:
-			if dst = v.Time().In(env.Zone).AppendFormat(dst, "2006-01-02 15:04:05.999999999"); v.Time().Nanosecond() == 0 {
-				return append(dst, ".0"...)
-			}
-			return dst
-		default:
-			return append(dst, v.Text()...)
-		}
-	}
-}
-
 func (f *lineFormat) appendRows(dst []byte, rows *row.Batch) ([]byte, error) {
 	var binary [][2]int // the stretches of dst that are not text
 	for r := range rows.Len {
-		for i := range f.cells {
-			cell := &f.cells[i]
-			if i > 0 {
-				dst = appendShort(dst, f.separator)
-			}
-			start, column := len(dst), rows.Columns[cell.at]
-			switch {
-			case column.IsNull(r) || cell.kind == value.None:
-				dst = append(dst, cell.nullText...)
-			case cell.format != nil:
-				dst = cell.format(dst, column, r)
-				if cell.kind == value.Binary && !f.charset.IsUTF8() {
-					binary = append(binary, [2]int{start, len(dst)})
-				}
-			case cell.trim == "" && cell.length == 0 && cell.nullText == "":
-				dst = append(dst, column.Strings[r]...)
-			default:
-				dst = f.appendFitted(dst, cell, column.Strings[r])
-			}
-			if (cell.check || cell.enclose) && len(dst) > start {
-				dst = f.enclosed(dst, start, cell)
-			}
-		}
+		dst, binary = f.appendRow(dst, rows, r, binary)
 		dst = appendShort(dst, f.lineEnd)
 	}
 	if f.charset.IsUTF8() {
@@ -196,6 +149,33 @@ func (f *lineFormat) appendRows(dst []byte, rows *row.Batch) ([]byte, error) {
 	}
 	encoded, err := f.encode(dst, binary)
 	return encoded, f.locate(err, rows)
+}
+
+func (f *lineFormat) appendRow(dst []byte, rows *row.Batch, r int, binary [][2]int) ([]byte, [][2]int) {
+	for i := range f.cells {
+		cell := &f.cells[i]
+		if i > 0 {
+			dst = appendShort(dst, f.separator)
+		}
+		start, column := len(dst), rows.Columns[cell.at]
+		switch {
+		case column.IsNull(r) || cell.kind == value.None:
+			dst = append(dst, cell.nullText...)
+		case cell.format != nil:
+			dst = cell.format(dst, column, r)
+			if cell.kind == value.Binary && !f.charset.IsUTF8() {
+				binary = append(binary, [2]int{start, len(dst)})
+			}
+		case cell.trim == "" && cell.length == 0 && cell.nullText == "":
+			dst = append(dst, column.Strings[r]...)
+		default:
+			dst = f.appendFitted(dst, cell, column.Strings[r])
+		}
+		if (cell.check || cell.enclose) && len(dst) > start {
+			dst = f.enclosed(dst, start, cell)
+		}
+	}
+	return dst, binary
 }
 
 // appendShort avoids a call to copy one byte.

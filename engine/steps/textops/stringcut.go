@@ -46,7 +46,9 @@ func (f Cut) bind(*step.Context, *row.Layout) (edit, error) {
 	if err := errors.Join(badFrom, badTo); err != nil {
 		return nil, fmt.Errorf("where to cut %q: %w", f.In, err)
 	}
-	return func(text string, _ []*value.Column, _ int) (value.Value, error) { return cut(text, int(from), int(to)), nil }, nil
+	return func(text string, _ []*value.Column, _ int) (value.Value, error) {
+		return cut(text, int(from), int(to)), nil
+	}, nil
 }
 
 // cut leaves the text whole for the pairs of places that Kettle gives no meaning.

@@ -37,7 +37,9 @@ type MailValidator struct {
 }
 
 func (s *MailValidator) Layout(d *step.Design) (*row.Layout, error) {
-	text := func(name string) value.Meta { return value.Meta{Name: name, Type: value.String, Length: 100, Precision: -1} }
+	text := func(name string) value.Meta {
+		return value.Meta{Name: name, Type: value.String, Length: 100, Precision: -1}
+	}
 	out := d.In.Add(value.NewMeta(s.Result, value.Boolean))
 	if s.AsText {
 		out = d.In.Add(text(s.Result))
@@ -77,7 +79,7 @@ func (s *MailValidator) Open(c *step.Context) (step.Work, error) {
 			var problem error
 			switch address := formatter.Format(values[places[0]]); {
 			case address == "":
-				problem = errors.New("The address is blank.")
+				problem = errors.New("Email address is empty!")
 			case !mailcheck.WellFormed(address):
 				problem = fmt.Errorf("Malformed address %s!", address)
 			case s.Ask:

@@ -1,0 +1,29 @@
+# migrated_fynedo tells Fyne that all our drawing happens on its goroutine.
+GOFLAGS += -tags=migrated_fynedo
+export GOFLAGS
+
+LINT_VERSION = v2.12.2
+LINT = $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION))
+
+.PHONY: build run test lint bench docs
+
+build:
+	@.ci/packages build
+	go build -o bin/ ./cmd/...
+
+run:
+	@.ci/packages build
+	go run ./cmd/spoon $(FILE)
+
+test:
+	@.ci/packages test
+	LANG=en_US.UTF-8 go test -timeout 30m ./...
+
+lint:
+	$(LINT) run --timeout 30m ./...
+
+bench:
+	go test -run '^$$' -bench . -benchtime 3x ./...
+
+docs:
+	go run ./engine/reference/generate docs
