@@ -37,7 +37,7 @@ func (sh *sheet) conditionControl(s *spec.Setting) *control {
 	e.summary = &widget.Label{Truncation: fyne.TextTruncateEllipsis, TextStyle: fyne.TextStyle{Monospace: true}}
 	scroll := container.NewVScroll(e.lines)
 	scroll.SetMinSize(fyne.NewSize(0, 110))
-	c := titled(s.Label, helpOf(s), container.NewBorder(nil, e.summary, nil, nil, scroll),
+	c := titled(s.Label, helpOf(s), widgets.Border(nil, e.summary, nil, nil, scroll),
 		widgets.NewButton(lang.L("Add condition"), func() { e.add(e.root, newTest()) }),
 		widgets.NewButton(lang.L("Add group"), func() { e.add(e.root, newGroup()) }))
 	c.width, c.load, c.review = 900, e.rebuild, e.summarise
@@ -134,14 +134,14 @@ func (e *conditionEditor) part(c, group *condition.Condition, i int) fyne.Canvas
 	}
 	lead.Add(widgets.NewCheck("NOT", c.Negated, func(on bool) { c.Negated = on; e.sheet.changed() }))
 	if len(c.Parts) == 0 {
-		return container.NewBorder(nil, nil, lead, tools, e.test(c))
+		return widgets.Border(nil, nil, lead, tools, e.test(c))
 	}
 	lead.Add(widgets.NewButton(lang.L("Add condition"), func() { e.add(c, newTest()) }))
 	lead.Add(widgets.NewButton(lang.L("Add group"), func() { e.add(c, newGroup()) }))
 	bracket := canvas.NewRectangle(theme.Color(theme.Accent))
 	bracket.SetMinSize(fyne.NewSize(2, 0))
-	inner := container.NewBorder(nil, nil, bracket, nil, container.NewVBox(e.parts(c)...))
-	return container.NewVBox(container.NewBorder(nil, nil, lead, tools), container.New(layout.NewCustomPaddedLayout(0, gap, 22, 0), inner))
+	inner := widgets.Border(nil, nil, bracket, nil, container.NewVBox(e.parts(c)...))
+	return container.NewVBox(widgets.Border(nil, nil, lead, tools), container.New(layout.NewCustomPaddedLayout(0, gap, 22, 0), inner))
 }
 
 func (e *conditionEditor) operator(c *condition.Condition, i int) fyne.CanvasObject {
@@ -185,8 +185,8 @@ func (e *conditionEditor) test(c *condition.Condition) fyne.CanvasObject {
 	t.kind = widgets.NewSelect(kinds, kind, func(int) { t.showRight(t.entry.Text); t.setRight(t.entry.Text) })
 	t.showRight(text)
 	return container.NewGridWithColumns(2,
-		container.NewBorder(nil, nil, nil, sized(132, function), left),
-		container.NewBorder(nil, nil, sized(114, t.kind), nil, t.right))
+		widgets.Border(nil, nil, nil, sized(132, function), left),
+		widgets.Border(nil, nil, sized(114, t.kind), nil, t.right))
 }
 
 func (t *comparison) constant() condition.Constant {

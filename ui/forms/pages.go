@@ -80,7 +80,7 @@ func (sh *sheet) arrange(first *control, more []*container.TabItem) (fyne.Canvas
 	for _, tab := range tabs.Items {
 		barWidth += textWidth(tab.Text)*1.1 + 22
 	}
-	return container.NewBorder(top.box(), nil, nil, nil, tabs), dialogSize(max(width, barWidth), top.wantedHeight()+height+44)
+	return widgets.Border(top.box(), nil, nil, nil, tabs), dialogSize(max(width, barWidth), top.wantedHeight()+height+44)
 }
 
 func dialogSize(width, height float32) fyne.Size {
@@ -133,7 +133,7 @@ func (p *page) add(c *control) {
 func (p *page) startGroup(group string, headed bool) {
 	rule := container.NewVBox(layout.NewSpacer(), widget.NewSeparator(), layout.NewSpacer())
 	if group != "" {
-		rule = container.NewBorder(nil, nil, heading(translate(group)), nil, rule)
+		rule = widgets.Border(nil, nil, heading(translate(group)), nil, rule)
 	} else if headed {
 		return
 	}
@@ -207,7 +207,7 @@ func (p *page) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 // titled is a control that spans the page under its label, with tools at the label's right.
 func titled(label, help string, body fyne.CanvasObject, tools ...fyne.CanvasObject) *control {
 	c := &control{grows: true, caption: heading(translate(label))}
-	bar := container.NewBorder(nil, nil, widgets.Tip(c.caption, help), container.NewHBox(tools...))
-	c.object = container.NewBorder(bar, nil, nil, nil, body)
+	bar := widgets.Border(nil, nil, widgets.Tip(c.caption, help), container.NewHBox(tools...))
+	c.object = widgets.Border(bar, nil, nil, nil, body)
 	return c
 }

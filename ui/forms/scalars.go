@@ -104,7 +104,7 @@ func (sh *sheet) textControl(s *spec.Setting) *control {
 	if edit := sh.form.options.EditConnection; s.Role == spec.Connection && edit != nil {
 		change := widgets.NewButton(lang.L("Edit…"), func() { edit(entry.Text, entry.Replace) })
 		add := widgets.NewButton(lang.L("New…"), func() { edit("", entry.Replace) })
-		c.object, c.enables = container.NewBorder(nil, nil, nil, container.NewHBox(change, add), entry), append(c.enables, change, add)
+		c.object, c.enables = widgets.Border(nil, nil, nil, container.NewHBox(change, add), entry), append(c.enables, change, add)
 	}
 	return c
 }

@@ -71,6 +71,9 @@ func (ui *UI) Until(done func() bool) {
 	}
 }
 
+// Settle runs what background work has handed over so far.
+func (ui *UI) Settle() { ui.Until(func() bool { return len(ui.driver.queue) == 0 }) }
+
 // Type sends characters to the focused widget.
 func (ui *UI) Type(text string) {
 	for _, r := range text {

@@ -33,7 +33,7 @@ func NewCodeEditor(text string, language Language, assist Assist) *CodeEditor {
 	e.area.init(e.area, fyne.NewSize(200, 76))
 	e.area.framed = true
 	e.findBar.Hide()
-	e.box = container.NewBorder(e.findBar, nil, nil, nil, e.area)
+	e.box = Border(e.findBar, nil, nil, nil, e.area)
 	e.ExtendBaseWidget(e)
 	return e
 }
@@ -97,7 +97,7 @@ func (e *CodeEditor) buildFindBar() {
 	}
 	e.sought, e.replacement, e.tally = entry("Find", e.findAgain), entry("Replace with", e.replaceOne), widget.NewLabel("")
 	e.sought.OnChanged = func(string) { e.find(0) }
-	e.findBar.Add(container.NewBorder(nil, nil, nil, container.NewHBox(
+	e.findBar.Add(Border(nil, nil, nil, container.NewHBox(
 		e.tally,
 		NewIconButton(fynetheme.MoveUpIcon(), lang.L("Previous (Shift+Enter)"), func() { e.find(-1) }),
 		NewIconButton(fynetheme.MoveDownIcon(), lang.L("Next (Enter)"), func() { e.find(1) }),

@@ -1,10 +1,20 @@
 package widgets
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 )
+
+// Border is container.NewBorder with Tab going in reading order, where Fyne's starts in the middle.
+func Border(top, bottom, left, right fyne.CanvasObject, middle ...fyne.CanvasObject) *fyne.Container {
+	parts := slices.Concat([]fyne.CanvasObject{top, left}, middle, []fyne.CanvasObject{right, bottom})
+	return container.New(layout.NewBorderLayout(top, bottom, left, right), slices.DeleteFunc(parts, func(o fyne.CanvasObject) bool { return o == nil })...)
+}
 
 // Button is a button with a tooltip, which passes on the keys it does not use.
 type Button struct {

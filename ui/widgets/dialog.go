@@ -58,7 +58,7 @@ func ShowDialog(c fyne.Canvas, options DialogOptions) *Dialog {
 	d.ctx, d.stop = context.WithCancel(context.Background())
 	d.status = &widget.Label{Wrapping: fyne.TextWrapWord}
 	d.status.Hide()
-	d.body = container.NewBorder(nil, container.NewVBox(d.status, d.footer()), nil, nil,
+	d.body = Border(nil, container.NewVBox(d.status, d.footer()), nil, nil,
 		container.New(layout.NewCustomPaddedLayout(0, 6, 0, 0), options.Content))
 	d.frame = newFrame(d)
 	d.tips = newTipLayer(d.frame)

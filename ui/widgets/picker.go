@@ -72,13 +72,13 @@ func PickFile(c fyne.Canvas, options PickOptions, picked func(path string)) *Dia
 			p.dialog.Confirm()
 		}
 	}
-	top := container.NewBorder(nil, nil, container.NewHBox(
+	top := Border(nil, nil, container.NewHBox(
 		NewIconButton(fynetheme.MoveUpIcon(), lang.L("Parent folder"), func() { p.browse(filepath.Dir(p.dir), false) }),
 		NewIconButton(fynetheme.HomeIcon(), lang.L("Home folder"), func() { p.browse(p.resolve("~"), false) }),
 	), NewIconButton(fynetheme.FolderNewIcon(), lang.L("New folder"), p.newFolder), p.folder)
 	p.dialog = ShowDialog(c, DialogOptions{
 		Title: options.Title, Size: fyne.NewSize(700, 500), Focus: p.name, OnConfirm: p.confirm,
-		Content: container.NewBorder(top, p.name, nil, nil, p.table),
+		Content: Border(top, p.name, nil, nil, p.table),
 		Confirm: map[PickMode]string{PickToOpen: lang.L("Open"), PickToSave: lang.L("Save")}[options.Mode],
 		Buttons: []fyne.CanvasObject{NewCheck(lang.L("Show all files"), false, func(on bool) { p.everything = on; p.list() })},
 	})

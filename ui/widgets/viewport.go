@@ -22,6 +22,7 @@ type viewport struct {
 	widget.BaseWidget
 	scene    scene
 	painter  painter
+	pane     pane
 	offset   [2]float64
 	bars     [2]*scrollBar
 	floating fyne.CanvasObject // lies over the scene, as a cell's editor does
@@ -38,7 +39,8 @@ const (
 )
 
 func (v *viewport) init(s scene, least fyne.Size) {
-	v.scene, v.least = s, least
+	v.scene, v.least, v.pane.view = s, least, v
+	v.pane.ExtendBaseWidget(&v.pane)
 	for axis := range v.bars {
 		v.bars[axis] = &scrollBar{view: v, axis: axis}
 		v.bars[axis].ExtendBaseWidget(v.bars[axis])
@@ -51,11 +53,21 @@ func (v *viewport) SetMinSize(size fyne.Size) { v.least = size }
 
 func (v *viewport) CreateRenderer() fyne.WidgetRenderer { return viewportRenderer{v} }
 
-func (v *viewport) Scrolled(e *fyne.ScrollEvent) {
+// pane takes the wheel, which also makes Fyne clip what is in it. It is apart from the viewport because
+// Fyne gives such a widget clicks even where a scrolling page has cut it off.
+type pane struct {
+	widget.BaseWidget
+	view    *viewport
+	content fyne.Container
+}
+
+func (p *pane) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(&p.content) }
+
+func (p *pane) Scrolled(e *fyne.ScrollEvent) {
 	const speed = 2.5
-	v.offset[across] -= float64(e.Scrolled.DX) * speed
-	v.offset[down] -= float64(e.Scrolled.DY) * speed
-	v.Refresh()
+	p.view.offset[across] -= float64(e.Scrolled.DX) * speed
+	p.view.offset[down] -= float64(e.Scrolled.DY) * speed
+	p.view.Refresh()
 }
 
 func (v *viewport) FocusGained() { v.focused = true; v.Refresh() }
@@ -107,16 +119,15 @@ func (r viewportRenderer) MinSize() fyne.Size { return r.v.least }
 func (r viewportRenderer) Refresh()           { r.Layout(r.v.Size()); canvas.Refresh(r.v.scene) }
 
 func (r viewportRenderer) Objects() []fyne.CanvasObject {
-	objects := []fyne.CanvasObject{&r.v.painter.layer, r.v.bars[across], r.v.bars[down]}
-	if r.v.floating != nil {
-		objects = append(objects, r.v.floating)
-	}
-	return objects
+	return []fyne.CanvasObject{&r.v.pane, r.v.bars[across], r.v.bars[down]}
 }
 
 func (r viewportRenderer) Layout(size fyne.Size) {
 	v, p := r.v, &r.v.painter
-	if size.IsZero() {
+	if v.pane.content.Objects = []fyne.CanvasObject{&p.layer}; v.floating != nil {
+		v.pane.content.Objects = append(v.pane.content.Objects, v.floating)
+	}
+	if v.pane.Resize(size); size.IsZero() {
 		return
 	}
 	limits := v.limits()
