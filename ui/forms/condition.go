@@ -34,7 +34,7 @@ type conditionEditor struct {
 func (sh *sheet) conditionControl(s *spec.Setting) *control {
 	e := &conditionEditor{sheet: sh, root: sh.record.Holder(s).(*condition.Condition), lines: container.NewVBox()}
 	e.field = spec.Of(e.root).Schema.Named("Left")
-	e.summary = &widget.Label{Truncation: fyne.TextTruncateEllipsis, TextStyle: fyne.TextStyle{Monospace: true}}
+	e.summary = &widget.Label{Truncation: fyne.TextTruncateEllipsis}
 	scroll := container.NewVScroll(e.lines)
 	scroll.SetMinSize(fyne.NewSize(0, 110))
 	c := titled(s.Label, helpOf(s), widgets.Border(nil, e.summary, nil, nil, scroll),

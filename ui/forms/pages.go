@@ -150,7 +150,30 @@ func (p *page) box() *fyne.Container {
 	return box
 }
 
-func (p *page) scrolled() fyne.CanvasObject { return container.NewVScroll(p.box()) }
+func (p *page) scrolled() fyne.CanvasObject {
+	scroll := container.NewVScroll(new(fyne.Container))
+	for i, l := range p.lines {
+		if l.label != nil {
+			cover := &wheelCover{page: scroll}
+			cover.ExtendBaseWidget(cover)
+			p.lines[i].object = container.NewStack(l.object, cover)
+		}
+	}
+	scroll.Content = p.box()
+	return scroll
+}
+
+// wheelCover lies over an entry, which would otherwise keep the wheel from scrolling the page.
+type wheelCover struct {
+	widget.BaseWidget
+	page *container.Scroll
+}
+
+func (w *wheelCover) Scrolled(e *fyne.ScrollEvent) { w.page.Scrolled(e) }
+
+func (w *wheelCover) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(new(fyne.Container))
+}
 
 func (l line) height() float32 {
 	if l.label == nil {

@@ -72,6 +72,9 @@ func NewCheck(label string, checked bool, changed func(bool)) *Check {
 	return c
 }
 
+// MinSize is lower than Fyne's, so that a run of check boxes stays compact.
+func (c *Check) MinSize() fyne.Size { return c.Check.MinSize().SubtractWidthHeight(0, 7) }
+
 func (c *Check) TypedKey(e *fyne.KeyEvent) { PassKey(c, e) }
 func (c *Check) MouseOut()                 { HideTip(); c.Check.MouseOut() }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/lang"
@@ -51,10 +52,8 @@ func (e *Entry) init(self typist, text string, assist Assist) {
 	var icons []fyne.CanvasObject
 	add := func(icon fyne.Resource, tip string, action func()) {
 		icons = append(icons, newEntryIcon(icon, tip, func() {
-			if !e.Disabled() {
-				focus(self)
-				action()
-			}
+			focus(self)
+			action()
 		}))
 	}
 	if assist.Variables != nil {
@@ -68,6 +67,31 @@ func (e *Entry) init(self typist, text string, assist Assist) {
 	}
 	if icons != nil {
 		e.ActionItem = container.New(layout.NewCustomPaddedHBoxLayout(0), icons...)
+	}
+}
+
+func (e *Entry) CreateRenderer() fyne.WidgetRenderer {
+	r := &entryRenderer{WidgetRenderer: e.Entry.CreateRenderer(), entry: e}
+	r.shade()
+	return r
+}
+
+// entryRenderer greys a disabled entry, which Fyne draws with a stronger border than an enabled one.
+type entryRenderer struct {
+	fyne.WidgetRenderer
+	entry *Entry
+}
+
+func (r *entryRenderer) Refresh() { r.WidgetRenderer.Refresh(); r.shade() }
+
+func (r *entryRenderer) shade() {
+	box, isBox := r.Objects()[0].(*canvas.Rectangle)
+	border, isBorder := r.Objects()[1].(*canvas.Rectangle)
+	if isBox && isBorder && r.entry.Disabled() {
+		box.FillColor, border.StrokeColor = theme.Color(fynetheme.ColorNameDisabledButton), theme.Color(theme.Line)
+	}
+	if icons, ok := r.entry.ActionItem.(*fyne.Container); ok {
+		icons.Hidden = r.entry.Disabled()
 	}
 }
 
