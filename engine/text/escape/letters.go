@@ -1,0 +1,76 @@
+package escape
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+)
+
+// Upper is Java's toUpperCase, which turns ß into SS.
+func Upper(text string) string {
+	if strings.ContainsFunc(text, hasSpecialUpper) {
+		return cases.Upper(language.Und).String(text)
+	}
+	return strings.ToUpper(text)
+}
+
+// hasSpecialUpper covers every character whose capital is more than one character.
+func hasSpecialUpper(r rune) bool {
+	return r >= utf8.RuneSelf && (r == 'ß' || r == 'ŉ' || r == 'ǰ' || r == 'ΐ' || r == 'ΰ' || r == 'և' ||
+		r >= 0x1E96 && r <= 0x1E9A || r >= 0x1F50 && r <= 0x1FFC || r >= 0xFB00 && r <= 0xFB17)
+}
+
+// Lower is Java's toLowerCase, which knows the sigma that ends a word.
+func Lower(text string) string {
+	if strings.Contains(text, "Σ") || strings.Contains(text, "İ") {
+		return cases.Lower(language.Und).String(text)
+	}
+	return strings.ToLower(text)
+}
+
+// InitCap gives each word a capital, and small letters after it. Digits and underscores are part of a word.
+func InitCap(text string) string {
+	inWord := false
+	return strings.Map(func(r rune) rune {
+		first := !inWord
+		if inWord = unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_'; first {
+			return unicode.ToUpper(r)
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+func without(text string, drop func(rune) bool) string {
+	if !strings.ContainsFunc(text, drop) {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if drop(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// OnlyDigits keeps the digits of every script.
+func OnlyDigits(text string) string {
+	return without(text, func(r rune) bool { return !unicode.IsDigit(r) })
+}
+
+// RemoveDigits drops the digits of every script.
+func RemoveDigits(text string) string { return without(text, unicode.IsDigit) }
+
+// RemoveCR drops carriage returns.
+func RemoveCR(text string) string { return strings.ReplaceAll(text, "\r", "") }
+
+// RemoveLF drops line feeds.
+func RemoveLF(text string) string { return strings.ReplaceAll(text, "\n", "") }
+
+// RemoveCRLF drops both, whether or not they stand together.
+func RemoveCRLF(text string) string { return RemoveLF(RemoveCR(text)) }
+
+// RemoveTab drops tabs.
+func RemoveTab(text string) string { return strings.ReplaceAll(text, "\t", "") }
