@@ -37,6 +37,8 @@ type Hops interface {
 	Send(b *row.Batch) error
 	// SendTo hands rows to one step.
 	SendTo(target string, b *row.Batch) error
+	// Route hands each target its rows of b. Unlike several calls of SendTo, it keeps b's order in previews and captures.
+	Route(b *row.Batch, shares ...Share) error
 	// HasTarget reports whether an enabled hop, other than the error hop, leads to the step.
 	HasTarget(step string) bool
 
@@ -45,6 +47,12 @@ type Hops interface {
 	// Reject sends the rows of b that the faults name down the error hop. A row may have several faults.
 	// With no error hop, or past its limits, it returns a *RowError.
 	Reject(b *row.Batch, faults []value.Fault) error
+}
+
+// Share is the rows of a batch, by ascending place, that go to one step. With no target they are dropped.
+type Share struct {
+	Target string
+	Places []int32
 }
 
 // RowError is the fault that ends a step, and the row of the batch at which it does.

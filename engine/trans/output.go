@@ -9,6 +9,7 @@ import (
 
 	"spoon/engine/logs"
 	"spoon/engine/row"
+	"spoon/engine/step"
 	"spoon/graph"
 )
 
@@ -70,6 +71,7 @@ func (c *stepCopy) HasTarget(target string) bool { return c.routeTo(target) != n
 
 func (c *stepCopy) Send(b *row.Batch) error {
 	partitioned := slices.ContainsFunc(c.routes, func(r *route) bool { return r.partitioning != nil })
+	c.observe(b)
 	return c.emit(b, func(b *row.Batch) (int, error) {
 		if !partitioned && !c.dealer.copies {
 			return b.Len, deal(b, c.dealer.sets, &c.dealer.turn)
@@ -87,6 +89,29 @@ func (c *stepCopy) Send(b *row.Batch) error {
 }
 
 func (c *stepCopy) SendTo(target string, b *row.Batch) error {
+	c.observe(b)
+	return c.sendTo(target, b)
+}
+
+func (c *stepCopy) Route(b *row.Batch, shares ...step.Share) error {
+	shares = slices.DeleteFunc(slices.Clone(shares), func(s step.Share) bool { return s.Target == "" })
+	if c.t.options.Tap != nil || c.ctx.Log.Enabled(logs.Rowlevel) {
+		var sent []int32
+		for _, share := range shares {
+			sent = append(sent, share.Places...)
+		}
+		slices.Sort(sent)
+		c.observe(b.Take(sent))
+	}
+	for _, share := range shares {
+		if err := c.sendTo(share.Target, b.Keep(share.Places)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *stepCopy) sendTo(target string, b *row.Batch) error {
 	r := c.routeTo(target)
 	if r == nil {
 		return fmt.Errorf("no enabled hop leads to the step %q", target)
@@ -107,9 +132,7 @@ func (c *stepCopy) emit(b *row.Batch, send func(*row.Batch) (int, error)) error 
 		if err != nil {
 			return err
 		}
-		piece := b.Slice(start, min(start+size, b.Len))
-		c.observe(piece)
-		written, err := send(piece)
+		written, err := send(b.Slice(start, min(start+size, b.Len)))
 		if err != nil {
 			return err
 		}
@@ -119,7 +142,10 @@ func (c *stepCopy) emit(b *row.Batch, send func(*row.Batch) (int, error)) error 
 }
 
 func (c *stepCopy) observe(b *row.Batch) {
-	if tap := c.t.options.Tap; tap != nil && b.Len > 0 {
+	if b.Len == 0 || checkBatch(b) != nil || c.ctx.Ctx.Err() != nil {
+		return
+	}
+	if tap := c.t.options.Tap; tap != nil {
 		tap(c.name, c.ctx.Copy, b)
 	}
 	if c.ctx.Log.Enabled(logs.Rowlevel) {

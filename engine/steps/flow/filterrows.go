@@ -69,15 +69,7 @@ func (s *FilterRows) Open(c *step.Context) (step.Work, error) {
 			if onTrue == "" && onFalse == "" {
 				return cmp.Or(failure, c.Send(b.Keep(yes)))
 			}
-			return cmp.Or(failure, sendSome(c, onTrue, b, yes), sendSome(c, onFalse, b, no))
+			return cmp.Or(failure, c.Route(b, step.Share{Target: onTrue, Places: yes}, step.Share{Target: onFalse, Places: no}))
 		})
 	}, nil
-}
-
-// sendSome drops the rows when there is no target.
-func sendSome(c *step.Context, target string, b *row.Batch, places []int32) error {
-	if target == "" {
-		return nil
-	}
-	return c.SendTo(target, b.Keep(places))
 }

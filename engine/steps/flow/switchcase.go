@@ -124,16 +124,17 @@ func (w *switchboard) route(c *step.Context, b *row.Batch) error {
 	if len(faults) > 0 {
 		end = faults[0].Row
 	}
-	places := make([][]int32, len(w.targets))
+	shares := make([]step.Share, len(w.targets))
+	for nr, target := range w.targets {
+		shares[nr].Target = target
+	}
 	for i := range end {
 		for _, nr := range w.targetsOf(column, i) {
-			places[nr] = append(places[nr], int32(i))
+			shares[nr].Places = append(shares[nr].Places, int32(i))
 		}
 	}
-	for nr, target := range w.targets {
-		if err := sendSome(c, target, b, places[nr]); err != nil {
-			return err
-		}
+	if err := c.Route(b, shares...); err != nil {
+		return err
 	}
 	if len(faults) > 0 {
 		return faults[0].Err
