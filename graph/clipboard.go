@@ -28,7 +28,11 @@ func (d *Document) Copy(s Selection) (string, error) {
 		nodes = child(root, "steps")
 	}
 	for _, n := range s.Nodes {
-		nodes.AddChild(n.element.Copy())
+		copied := n.element.Copy()
+		if first := d.Node(n.Name()); first != nil && n.Nr() != 0 {
+			copyEntrySettings(copied, first.element)
+		}
+		nodes.AddChild(copied)
 		if e := d.index().onError[n]; e != nil {
 			ensure(root, "step_error_handling").AddChild(e.Copy())
 		}

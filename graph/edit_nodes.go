@@ -163,25 +163,33 @@ func (d *Document) succeed(deleted *Node) {
 
 // ShareSettings gives the other places where a job entry is drawn the settings of n.
 func (d *Document) ShareSettings(n *Node) {
-	ofPlace := func(e *etree.Element) bool {
-		return slices.Contains([]string{"parallel", "draw", "nr", "xloc", "yloc", "attributes_kjc"}, e.Tag)
+	if d.kind != Job {
+		return
 	}
-	settingsOf := func(e *etree.Element) []*etree.Element { return slices.DeleteFunc(e.ChildElements(), ofPlace) }
 	d.edit("Edit", func() {
-		settings := settingsOf(n.element)
 		for _, other := range d.namesakes(n) {
-			old := settingsOf(other)
-			if d.kind != Job || slices.EqualFunc(old, settings, sameContent) {
-				continue
-			}
-			for _, e := range old {
-				e.Remove()
-			}
-			for i, e := range settings {
-				other.InsertChildAt(i, e.Copy())
-			}
+			copyEntrySettings(other, n.element)
 		}
 	})
+}
+
+// copyEntrySettings leaves the tags that belong to the place where an entry is drawn.
+func copyEntrySettings(to, from *etree.Element) {
+	settingsOf := func(entry *etree.Element) []*etree.Element {
+		return slices.DeleteFunc(entry.ChildElements(), func(e *etree.Element) bool {
+			return slices.Contains([]string{"parallel", "draw", "nr", "xloc", "yloc", "attributes_kjc"}, e.Tag)
+		})
+	}
+	old, settings := settingsOf(to), settingsOf(from)
+	if slices.EqualFunc(old, settings, sameContent) {
+		return
+	}
+	for _, e := range old {
+		e.Remove()
+	}
+	for i, e := range settings {
+		to.InsertChildAt(i, e.Copy())
+	}
 }
 
 func sameContent(a, b *etree.Element) bool {

@@ -31,7 +31,30 @@ func Layout(doc *graph.Document, nodes []*graph.Node) map[*graph.Node]graph.Poin
 		}
 		corner.Y += height * rowHeight
 	}
+	clearNotes(doc, positions)
 	return positions
+}
+
+// clearNotes moves the whole layout down until it covers no note.
+func clearNotes(doc *graph.Document, positions map[*graph.Node]graph.Point) {
+	var notes []Rect
+	for _, note := range doc.Notes() {
+		notes = append(notes, newNote(note, func(text string, font Font) float32 { return float32(len(text)) * font.Size * 0.6 }).Bounds())
+	}
+	slices.SortFunc(notes, func(a, b Rect) int { return cmp.Compare(a.Min.Y, b.Min.Y) })
+	var bounds Rect
+	for _, at := range positions {
+		bounds = bounds.Union(Around(VecOf(at).Add(Vec{IconSize / 2, rowHeight/2 - graph.Grid}), labelWidth, rowHeight))
+	}
+	var down float32
+	for _, note := range notes {
+		if note.Overlaps(Rect{bounds.Min.Add(Vec{Y: down}), bounds.Max.Add(Vec{Y: down})}) {
+			down = note.Max.Y + graph.Grid - bounds.Min.Y
+		}
+	}
+	for n, at := range positions {
+		positions[n] = at.Add(Vec{Y: down}.Point().Snap())
+	}
 }
 
 // layering is a graph without the hops that lead back.

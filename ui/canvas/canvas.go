@@ -44,12 +44,14 @@ type Graph struct {
 	// OnZoom is called when the zoom has changed.
 	OnZoom func(zoom float32)
 	// OnKey and OnShortcut get the keys that mean nothing to the canvas, such as F9.
+	// When they are nil, the window's OnTypedKey and shortcuts get them.
 	OnKey      func(*fyne.KeyEvent)
 	OnShortcut func(fyne.Shortcut)
 
 	doc       *graph.Document
 	look      scene.Look
 	scene     *scene.Scene
+	outdated  bool // whether Reload waits for a gesture to end
 	stop      func()
 	selection graph.Selection
 	marks     marks
@@ -63,8 +65,8 @@ type Graph struct {
 func New(doc *graph.Document, look scene.Look) *Graph {
 	g := &Graph{doc: doc, look: look, viewport: viewport{zoom: 1}}
 	g.ExtendBaseWidget(g)
-	g.Reload()
-	g.stop = doc.OnChange(g.Reload)
+	g.rebuild()
+	g.stop = doc.OnChange(g.rebuild)
 	return g
 }
 
@@ -74,7 +76,15 @@ func (g *Graph) Close() { g.stop() }
 func (g *Graph) Document() *graph.Document { return g.doc }
 
 // Reload lays the document out again. Edits do that by themselves; call it when the Look's answers change.
+// A drag in progress is finished first.
 func (g *Graph) Reload() {
+	if g.outdated = true; g.gesture == nil {
+		g.rebuild()
+	}
+}
+
+func (g *Graph) rebuild() {
+	g.outdated = false
 	g.scene = scene.New(g.doc, g.look, measure)
 	g.gesture, g.hover, g.handleOf = nil, scene.Hit{}, nil
 	g.minimap.stale = true
@@ -94,9 +104,12 @@ func (g *Graph) report(err error) {
 	}
 }
 
+// window is nil until the widget is shown.
+func (g *Graph) window() fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(g) }
+
 // Focus sends the keys to the canvas.
 func (g *Graph) Focus() {
-	if window := fyne.CurrentApp().Driver().CanvasForObject(g); window != nil {
+	if window := g.window(); window != nil {
 		window.Focus(g)
 	}
 }

@@ -106,7 +106,7 @@ func (m *moving) finish(g *Graph) {
 		}
 		return m.split.Model.Split(m.lead.Node.Model)
 	}))
-	g.Reload()
+	g.rebuild()
 }
 
 func (m *moving) paint(v *scene.View) { paintSplit(v, m.split) }

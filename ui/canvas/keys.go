@@ -64,6 +64,8 @@ func (g *Graph) TypedKey(e *fyne.KeyEvent) {
 	default:
 		if g.OnKey != nil {
 			g.OnKey(e)
+		} else if window := g.window(); window != nil && window.OnTypedKey() != nil {
+			window.OnTypedKey()(e)
 		}
 	}
 }
@@ -115,6 +117,10 @@ func (g *Graph) TypedShortcut(shortcut fyne.Shortcut) {
 			g.doc.Redo()
 		case g.OnShortcut != nil:
 			g.OnShortcut(s)
+		default:
+			if window, ok := g.window().(fyne.Shortcutable); ok {
+				window.TypedShortcut(s)
+			}
 		}
 	}
 }

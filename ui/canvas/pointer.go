@@ -156,6 +156,9 @@ func (g *Graph) release() {
 	case button == desktop.MouseButtonPrimary && !g.press.toggles():
 		g.clicked(g.press.hit)
 	}
+	if g.outdated {
+		g.Reload()
+	}
 	g.Refresh()
 }
 
@@ -175,7 +178,7 @@ func (g *Graph) clicked(hit scene.Hit) {
 
 func (g *Graph) cancel() {
 	if g.gesture != nil {
-		g.Reload()
+		g.rebuild()
 	}
 }
 

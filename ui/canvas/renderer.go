@@ -16,7 +16,7 @@ import (
 )
 
 // overviewZoom is where names become too small to read.
-const overviewZoom = 0.45
+const overviewZoom = 0.55
 
 var messageFont = scene.Font{Size: 12}
 
@@ -65,7 +65,7 @@ func (r *renderer) Refresh() {
 	g, p, palette := r.g, &r.painter, currentPalette()
 	p.reset()
 	p.scale = 1
-	if window := fyne.CurrentApp().Driver().CanvasForObject(g); window != nil {
+	if window := g.window(); window != nil {
 		pixels, _ := window.PixelCoordinateForPosition(fyne.NewPos(1000, 0))
 		p.scale = max(float32(pixels)/1000, 0.5)
 	}

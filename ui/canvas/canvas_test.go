@@ -1,0 +1,191 @@
+package canvas
+
+import (
+	"fmt"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/test"
+
+	"spoon/graph"
+	"spoon/graph/scene"
+)
+
+const primary = desktop.MouseButtonPrimary
+
+func show(t testing.TB, d *graph.Document) *Graph {
+	test.NewTempApp(t)
+	g := New(d, scene.Look{})
+	w := test.NewTempWindow(t, g)
+	w.SetPadded(false)
+	w.Resize(fyne.NewSize(1280, 800))
+	return g
+}
+
+// sample has a hop from a, whose middle is at 112,112, to b at 400,112; c at 112,304 has none.
+func sample(t *testing.T, kind graph.Kind) (g *Graph, a, b, c *graph.Node) {
+	d := graph.New(kind, "test")
+	a = d.AddNode("Dummy", "a", graph.Point{X: 96, Y: 96}, nil)
+	b = d.AddNode("Dummy", "b", graph.Point{X: 384, Y: 96}, nil)
+	c = d.AddNode("Dummy", "c", graph.Point{X: 96, Y: 288}, nil)
+	if _, err := d.AddHop(a, b); err != nil {
+		t.Fatal(err)
+	}
+	return show(t, d), a, b, c
+}
+
+func mouse(x, y float32, button desktop.MouseButton, modifier fyne.KeyModifier) *desktop.MouseEvent {
+	return &desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(x, y)}, Button: button, Modifier: modifier}
+}
+
+func drag(g *Graph, from *desktop.MouseEvent, x, y float32) {
+	to := mouse(x, y, from.Button, from.Modifier)
+	g.MouseMoved(from)
+	g.MouseDown(from)
+	g.Dragged(&fyne.DragEvent{PointEvent: to.PointEvent})
+	g.MouseUp(to)
+	g.DragEnd()
+}
+
+func click(g *Graph, e *desktop.MouseEvent) { drag(g, e, e.Position.X, e.Position.Y) }
+
+func TestBandSelectsAndDragMovesInOneEdit(t *testing.T) {
+	g, a, b, c := sample(t, graph.Transformation)
+	drag(g, mouse(20, 20, primary, 0), 200, 400)
+	drag(g, mouse(112, 112, primary, 0), 147, 114)
+	if a.Position().X != 128 || c.Position() != (graph.Point{X: 128, Y: 288}) || b.Position().X != 384 {
+		t.Errorf("moved to %v %v %v", a.Position(), b.Position(), c.Position())
+	}
+	if g.TypedShortcut(&fyne.ShortcutUndo{}); a.Position().X != 96 || c.Position().X != 96 {
+		t.Error("one undo did not move both back")
+	}
+	click(g, mouse(112, 112, primary, fyne.KeyModifierControl))
+	if g.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDelete}); g.doc.Node("c") != nil || g.doc.Node("a") == nil {
+		t.Error("Delete should remove c alone")
+	}
+}
+
+func TestEscapeCancelsADrag(t *testing.T) {
+	g, a, _, _ := sample(t, graph.Transformation)
+	g.MouseDown(mouse(112, 112, primary, 0))
+	g.MouseMoved(mouse(300, 300, primary, 0))
+	g.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
+	if g.MouseUp(mouse(300, 300, primary, 0)); a.Position().X != 96 || g.scene.Node(a).At.X != 96 {
+		t.Error("the node moved")
+	}
+}
+
+func TestReloadDoesNotInterruptADrag(t *testing.T) {
+	g, a, _, _ := sample(t, graph.Transformation)
+	g.MouseDown(mouse(112, 112, primary, 0))
+	g.Reload()
+	if g.MouseUp(mouse(176, 112, primary, 0)); a.Position().X != 160 {
+		t.Errorf("the node is at %v", a.Position())
+	}
+}
+
+func TestWaysToDrawAHop(t *testing.T) {
+	for name, draw := range map[string]func(g *Graph){
+		"shift":  func(g *Graph) { drag(g, mouse(112, 304, primary, fyne.KeyModifierShift), 400, 112) },
+		"middle": func(g *Graph) { drag(g, mouse(112, 304, desktop.MouseButtonTertiary, 0), 400, 112) },
+		"handle": func(g *Graph) { g.MouseIn(mouse(112, 304, 0, 0)); drag(g, mouse(141, 304, primary, 0), 400, 112) },
+		"menu":   func(g *Graph) { g.StartHop(g.doc.Node("c")); click(g, mouse(400, 112, primary, 0)) },
+	} {
+		g, _, b, c := sample(t, graph.Transformation)
+		if draw(g); g.doc.Hop(c, b) == nil {
+			t.Errorf("%s drew no hop", name)
+		}
+	}
+	g, _, _, _ := sample(t, graph.Transformation)
+	if drag(g, mouse(400, 112, primary, fyne.KeyModifierShift), 112, 112); g.notice != graph.ErrLoop.Error() {
+		t.Errorf("a loop gave the notice %q", g.notice)
+	}
+}
+
+func TestDroppingOnAHopSplitsIt(t *testing.T) {
+	g, a, b, c := sample(t, graph.Transformation)
+	if drag(g, mouse(112, 304, primary, 0), 256, 114); g.doc.Hop(a, c) == nil || g.doc.Hop(c, b) == nil || g.doc.Hop(a, b) != nil {
+		t.Error("the dragged step did not split the hop")
+	}
+	g.doc.Undo()
+	add := func(at graph.Point) *graph.Node { return g.doc.AddNode("Dummy", "new", at, nil) }
+	if g.Drop(fyne.NewPos(-5, 100), add) != nil {
+		t.Error("a drop outside the canvas added a step")
+	}
+	if n := g.Drop(fyne.NewPos(256, 114), add); n == nil || g.doc.Hop(a, n) == nil || g.Selection().Nodes[0] != n {
+		t.Error("the step from the palette did not split the hop")
+	}
+}
+
+func TestClicks(t *testing.T) {
+	g, a, b, _ := sample(t, graph.Job)
+	var opened, menus []Target
+	g.OnOpen = func(t Target) { opened = append(opened, t) }
+	g.OnMenu = func(t Target) { menus = append(menus, t) }
+	click(g, mouse(400, 112, primary, 0))
+	click(g, mouse(112, 112, primary, 0))
+	g.press.when = g.press.when.Add(doubleClickTime * 100) // however slow the machine
+	click(g, mouse(112, 112, primary, 0))
+	click(g, mouse(180, 112, desktop.MouseButtonSecondary, 0))
+	if len(opened) != 1 || opened[0].Node != a || len(menus) != 1 || menus[0].Hop != g.doc.Hop(a, b) {
+		t.Errorf("opened %v, menus %v", opened, menus)
+	}
+	if click(g, mouse(254, 112, primary, 0)); g.doc.Hop(a, b).Condition() != graph.OnFailure {
+		t.Error("the badge did not change the condition")
+	}
+}
+
+func TestMarksOutliveEdits(t *testing.T) {
+	g, a, b, _ := sample(t, graph.Transformation)
+	g.ShowRun(map[*graph.Node]Status{a: {State: scene.Failed, Message: "broke"}}, map[*graph.Hop]Flow{g.doc.Hop(a, b): {999_700, 12_345}})
+	b.SetDescription("changed")
+	g.MouseMoved(mouse(112, 112, 0, 0))
+	if tip, caption := g.tooltip(g.hover), g.scene.Hops[0].Caption; tip != "broke" || caption != [2]string{"1M", "12.3k/s"} {
+		t.Errorf("tooltip %q, caption %q", tip, caption)
+	}
+}
+
+func TestZoomKeepsThePointAndFitShowsAll(t *testing.T) {
+	g, _, b, _ := sample(t, graph.Transformation)
+	at := fyne.NewPos(400, 112)
+	if g.zoomAt(2, at); g.hitAt(g.toScene(at)).Node != g.scene.Node(b) {
+		t.Error("the step under the pointer moved away")
+	}
+	g.doc.Move(graph.Selection{Nodes: []*graph.Node{b}}, graph.Point{X: 3000})
+	if g.minimap.box == (scene.Rect{}) {
+		t.Error("no minimap with a step out of view")
+	}
+	if g.Fit(); g.visible().Union(g.scene.Bounds()) != g.visible() {
+		t.Errorf("%v does not hold %v", g.visible(), g.scene.Bounds())
+	}
+}
+
+// BenchmarkFrame is the canvas's own work for a frame with 500 steps, before Fyne paints.
+func BenchmarkFrame(b *testing.B) {
+	d := graph.New(graph.Transformation, "large")
+	for i := range 500 {
+		if n := d.AddNode("Dummy", fmt.Sprint("Step number ", i), graph.Point{X: i % 25 * 80, Y: i / 25 * 64}, nil); i > 0 {
+			if _, err := d.AddHop(d.Nodes()[i-1], n); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	g := show(b, d)
+	run := func(name string, frame func(i int)) {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				frame(i)
+			}
+		})
+	}
+	g.Fit()
+	g.SetZoom(0.625)
+	run("pan", func(i int) { g.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DX: float32(i%2*8 - 4)}}) })
+	grip := g.toWidget(g.scene.Nodes[260].Box().Center())
+	g.MouseDown(mouse(grip.X, grip.Y, primary, 0))
+	run("drag", func(i int) { g.MouseMoved(mouse(float32(300+i%200), 300, primary, 0)) })
+	g.DragEnd()
+	run("edit", func(int) { d.Move(g.selection, graph.Point{X: 1}) })
+	run("zoom", func(i int) { g.SetZoom(zoomSteps[5+i%6]) })
+}
