@@ -74,3 +74,11 @@ func OptionalTextOf(c *step.Context, in *row.Layout, field string) (func(values 
 	}
 	return TextOf(c, in, field)
 }
+
+// Passed is the fields that a reader passes on: its input's when that names the files, and else none.
+func Passed(d *step.Design, namesInField bool) *row.Layout {
+	if namesInField {
+		return d.In
+	}
+	return row.NewLayout()
+}

@@ -46,11 +46,11 @@ func (e *Env) Parser(m Meta) (*Parser, error) {
 
 // Parse reads one text. Empty text is null. An error names the value, type and mask.
 func (p *Parser) Parse(text string) (Value, error) {
-	text = p.meta.Trim.Apply(text)
-	switch {
-	case p.meta.Type == String && (text != "" || p.env.EmptyIsNotNull):
-		return OfString(text), nil
-	case text == "":
+	// As in Kettle, a String that is trimmed to nothing is empty, which a text file pads and a null it does not.
+	if p.meta.Type == String && (text != "" || p.env.EmptyIsNotNull) {
+		return OfString(p.meta.Trim.Apply(text)), nil
+	}
+	if text = p.meta.Trim.Apply(text); text == "" {
 		return Null, nil
 	}
 	v, err := p.read(text, false)
@@ -130,16 +130,16 @@ func (p *Parser) ParseColumn(texts []string) (*Column, []Fault) {
 
 func (p *Parser) stringColumn(texts []string) *Column {
 	out := &Column{Type: String, Strings: texts}
-	if p.meta.Trim.Trims() {
-		for i, text := range texts {
-			texts[i] = p.meta.Trim.Apply(text)
-		}
-	}
 	if !p.env.EmptyIsNotNull {
 		for i, text := range texts {
 			if text == "" {
 				out.SetNull(i)
 			}
+		}
+	}
+	if p.meta.Trim.Trims() {
+		for i, text := range texts {
+			texts[i] = p.meta.Trim.Apply(text)
 		}
 	}
 	return out

@@ -44,3 +44,13 @@ func (local) rename(from, to string) error {
 	}
 	return err
 }
+
+// Locked reports whether a program holds a lock on the file. Only a local file can tell.
+func (f File) Locked() (bool, error) {
+	osPath, ok := f.Local()
+	if !ok {
+		return false, nil
+	}
+	locked, err := isLocked(osPath)
+	return locked, f.fault("test the lock of", err)
+}

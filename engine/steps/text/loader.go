@@ -30,6 +30,7 @@ type loader struct {
 	fields  []value.Meta
 	parsers []*value.Parser
 	ordered *step.Ordered[*chunk]
+	polish  func(field int, column *value.Column) // where set, it is given each new column
 
 	// Of the file being read.
 	source *source
@@ -137,7 +138,9 @@ func (l *loader) convert(work *chunk, s *source, cut cutter) {
 	for i, parser := range l.parsers {
 		var faults []value.Fault
 		work.columns[i], faults = parser.ParseColumn(texts[i])
-		work.faults = append(work.faults, faults...)
+		if work.faults = append(work.faults, faults...); l.polish != nil {
+			l.polish(i, work.columns[i])
+		}
 	}
 	slices.SortStableFunc(work.faults, func(a, b value.Fault) int { return a.Row - b.Row })
 	for i := range work.faults {

@@ -173,12 +173,27 @@ func (s *TextFileInput) proposeFixed(d *step.Design, sample string) {
 	}
 }
 
-// fillNulls applies Null if and Default. As in Kettle, a text of spaces alone is null unless Null if names another.
-func (f *TextField) fillNulls(texts []string, keepSpaces bool) {
+// fillNulls applies Null if and Default. As in Kettle, a text of spaces alone counts as null unless Null if names another.
+func (f *TextField) fillNulls(texts []string) {
+	if f.NullIf == "" && f.IfNull == "" {
+		return
+	}
 	nullText := strings.TrimRight(f.NullIf, " ")
 	for i, text := range texts {
-		if text == "" || (f.NullIf != "" || text[0] == ' ' && !keepSpaces) && strings.EqualFold(strings.TrimRight(text, " "), nullText) {
+		if text == "" || strings.EqualFold(strings.TrimRight(text, " "), nullText) {
 			texts[i] = f.IfNull
+		}
+	}
+}
+
+// emptyBlanks makes a String of white space alone empty, as Kettle does.
+func (s *TextFileInput) emptyBlanks(field int, column *value.Column) {
+	if column.Type != value.String || s.Fields[field].NullIf != "" {
+		return
+	}
+	for i, text := range column.Strings {
+		if text != "" && text[0] <= ' ' && strings.TrimLeftFunc(text, value.IsSpace) == "" {
+			column.Strings[i] = ""
 		}
 	}
 }

@@ -53,7 +53,7 @@ func (s *TextFileInput) Open(c *step.Context) (work step.Work, err error) {
 			return nil, err
 		}
 	}
-	return func() (err error) {
+	return untilEnough(func() (err error) {
 		if s.AcceptNames {
 			list, err = r.named()
 		} else {
@@ -62,11 +62,8 @@ func (s *TextFileInput) Open(c *step.Context) (work step.Work, err error) {
 		if err != nil || len(list) == 0 {
 			return err
 		}
-		if err := r.loader.finish(r.readAll(list)); !errors.Is(err, errEnough) {
-			return err
-		}
-		return nil
-	}, nil
+		return r.loader.finish(r.readAll(list))
+	}), nil
 }
 
 func (r *textReader) bind(in *row.Layout) (err error) {
@@ -79,6 +76,9 @@ func (r *textReader) bind(in *row.Layout) (err error) {
 	}
 	r.names, r.repeaters = r.layout.Names()[first:][:len(r.Fields)], make([]files.Repeater, len(r.Fields))
 	r.loader, err = newLoader(r.c, r.layout.Fields[first:][:len(r.Fields)])
+	if err == nil && r.c.Vars.Get("KETTLE_DO_NOT_NORMALIZE_SPACES_ONLY_STRING_TO_EMPTY") != "Y" {
+		r.loader.polish = r.emptyBlanks
+	}
 	return err
 }
 
@@ -223,7 +223,6 @@ func (r *textReader) cutter(s *source) cutter {
 		}
 		cut = columns.cutDecoded
 	}
-	keepSpaces := r.c.Vars.Get("KETTLE_DO_NOT_NORMALIZE_SPACES_ONLY_STRING_TO_EMPTY") == "Y"
 	return func(texts [][]string, records []delimited.Record) []value.Fault {
 		for i := range records { // as in Kettle, an enclosed line break is a line feed
 			if text := records[i].Text; strings.IndexByte(text, '\r') >= 0 {
@@ -232,7 +231,7 @@ func (r *textReader) cutter(s *source) cutter {
 		}
 		faults := cut(texts, records)
 		for i := range r.Fields {
-			r.Fields[i].fillNulls(texts[i], keepSpaces)
+			r.Fields[i].fillNulls(texts[i])
 		}
 		return faults
 	}
