@@ -1,0 +1,85 @@
+package database
+
+import (
+	"context"
+
+	"spoon/engine/value"
+)
+
+// Family is a kind of SQL, which several connection types may share.
+type Family string
+
+const (
+	PostgreSQL Family = "PostgreSQL"
+	MySQL      Family = "MySQL"
+	SQLite     Family = "SQLite"
+	SQLServer  Family = "SQL Server"
+	Oracle     Family = "Oracle"
+)
+
+// dialect is all that differs between databases. Its SQL texts are formats for fmt.Sprintf; a blank one means "cannot".
+type dialect struct {
+	family  Family
+	connect func(ctx context.Context, d *Database) (link, error)
+	// refusal reports whether the database turned down one statement, as opposed to failing altogether.
+	refusal func(error) bool
+
+	syntax
+	marker   string                 // the prefix of numbered parameters; blank for ?
+	reserved func() map[string]bool // nil where quotes do not change a name's meaning, so that every name gets them
+	foldCase func(string) string    // what the database does to a name without quotes
+	literal  func(text string) string
+
+	savepoint, rollbackTo, release string
+	errorAborts                    bool // a refused statement spoils the whole transaction
+
+	truncate      string
+	nextValue     string // %s is the sequence's name, and %q that name as a literal
+	nullParameter string // tests whether a parameter is null
+	insertKey     string // follows an INSERT to make it give the generated key, of the key's column
+	lastInsertID  bool   // the driver gives the generated key instead
+	lockTable     string
+
+	// plainTable gives a row when writing many rows at once to a table, given as schema and name, does
+	// what writing them one by one does, and can be undone: it has no triggers, rules or keys into itself.
+	plainTable string
+	catalog    catalog
+
+	columnType  func(d *Database, m value.Meta) string
+	keyType     string // of a technical key that the step fills
+	autoKeyType string // of one that the database fills
+	autoKeyZero bool   // such a key can be given the value 0
+	addColumn   string // of a table, a column and a type
+	alterColumn string
+
+	call func(ctx context.Context, s *Session, p *Procedure, args Call) ([]value.Value, error)
+}
+
+// catalog is the queries that list what a database holds.
+type catalog struct {
+	version       string
+	currentSchema string
+	schemas       string
+	catalogs      string
+	objects       string // gives owner, name and kind, the last an ObjectKind
+}
+
+func dialectOf(connectionType string) *dialect {
+	switch connectionType {
+	case "POSTGRESQL":
+		return postgres()
+	case "GREENPLUM":
+		return greenplum()
+	case "REDSHIFT":
+		return redshift()
+	case "MYSQL", "MARIADB":
+		return mysqlDialect()
+	case "SQLITE":
+		return sqlite()
+	case "MSSQL", "MSSQLNATIVE":
+		return sqlServer()
+	case "ORACLE":
+		return oracle()
+	}
+	return nil
+}

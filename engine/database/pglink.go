@@ -1,0 +1,392 @@
+package database
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"spoon/engine/value/calendar"
+)
+
+// pgLink speaks PostgreSQL's extended protocol itself, to send many calls ahead, limit rows and read without copying.
+type pgLink struct {
+	db      *Database
+	conn    *pgconn.PgConn
+	zone    *calendar.Zone
+	untyped bool // texts are sent without a type, as with stringtype=unspecified
+	unnamed bool // no statement is kept on the server, as poolers need
+	modern  bool // it has COPY from the client, LATERAL and unnest
+
+	statements int
+	out        []byte
+	scratch    []byte
+	values     [][]byte
+	sent       chan error
+	unwatch    func() bool
+	busy       bool
+}
+
+// pgStatement is a statement as the server has described it.
+type pgStatement struct {
+	name, sql string
+	oids      []uint32
+	columns   []Column
+	copy      *pgCopy
+}
+
+func (l *pgLink) prepare(ctx context.Context, st *Statement, guarded bool) (*pgStatement, error) {
+	if p, ok := st.prepared.(*pgStatement); ok {
+		return p, nil
+	}
+	sql, err := st.native(st.SQL)
+	if err != nil {
+		return nil, err
+	}
+	p := &pgStatement{sql: sql, oids: make([]uint32, len(st.params))}
+	for i := range st.params {
+		p.oids[i] = l.oidOf(st.db, st.params[i].Type)
+	}
+	if !st.once && !l.unnamed {
+		l.statements++
+		p.name = "spoon_" + strconv.Itoa(l.statements)
+	}
+	described, err := l.describeSQL(ctx, p.name, sql, p.oids, guarded)
+	if err != nil {
+		return nil, err
+	}
+	p.oids = described.ParamOIDs
+	for _, field := range described.Fields {
+		p.columns = append(p.columns, st.db.pgColumn(field.Name, field.DataTypeOID, int(field.TypeModifier)))
+	}
+	st.prepared, st.zones = p, st.db.zonesOf(st.params, l.zone)
+	return p, nil
+}
+
+func (l *pgLink) describeSQL(ctx context.Context, name, sql string, oids []uint32, guarded bool) (*pgconn.StatementDescription, error) {
+	if !guarded {
+		return l.conn.Prepare(ctx, name, sql, oids)
+	}
+	d := l.db.dialect
+	if _, err := l.exec(ctx, d.savepoint); err != nil {
+		return nil, err
+	}
+	described, err := l.conn.Prepare(ctx, name, sql, oids)
+	if err != nil {
+		return nil, l.undo(ctx, err)
+	}
+	_, err = l.exec(ctx, d.release)
+	return described, err
+}
+
+// undo returns to the savepoint after a refusal.
+func (l *pgLink) undo(ctx context.Context, refusal error) error {
+	if d := l.db.dialect; d.refusal(refusal) {
+		if _, err := l.exec(ctx, d.rollbackTo+"; "+d.release); err != nil {
+			return errors.New(refusal.Error() + "; " + err.Error())
+		}
+	}
+	return refusal
+}
+
+func (l *pgLink) exec(ctx context.Context, sql string) (changed int64, err error) {
+	l.queue(&pgproto3.Query{String: sql})
+	first := true
+	err = l.exchange(ctx, func(message pgproto3.BackendMessage) error {
+		if complete, ok := message.(*pgproto3.CommandComplete); ok && first {
+			changed, first = rowsChanged(complete), false
+		}
+		return nil
+	})
+	return changed, err
+}
+
+func rowsChanged(complete *pgproto3.CommandComplete) int64 {
+	n, _ := parseInteger(complete.CommandTag[bytes.LastIndexByte(complete.CommandTag, ' ')+1:])
+	return n
+}
+
+func (l *pgLink) describe(ctx context.Context, call Call) ([]Column, error) {
+	p, err := l.prepare(ctx, call.Statement, false)
+	if err != nil {
+		return nil, err
+	}
+	return p.columns, nil
+}
+
+func (l *pgLink) query(ctx context.Context, call Call, limit int64) (cursor, error) {
+	p, err := l.prepare(ctx, call.Statement, false)
+	if err != nil {
+		return nil, err
+	}
+	l.queueCall(p, call, limit, true)
+	l.queue(&pgproto3.Sync{})
+	l.send(ctx)
+	return &pgCursor{link: l, ctx: ctx, out: newCollector(p.columns, l.zone, true)}, nil
+}
+
+type pgCursor struct {
+	link *pgLink
+	ctx  context.Context
+	out  *collector
+}
+
+func (c *pgCursor) collector() *collector { return c.out }
+
+func (c *pgCursor) next() error {
+	for {
+		message, err := c.link.receive(c.ctx)
+		if err != nil {
+			return err
+		}
+		if data, ok := message.(*pgproto3.DataRow); ok {
+			return c.out.addTexts(data.Values)
+		}
+	}
+}
+
+func (c *pgCursor) close() error {
+	if c.link.busy {
+		c.link.abandon()
+		c.link.settle()
+	}
+	return nil
+}
+
+func (l *pgLink) run(ctx context.Context, calls []Call, guarded bool, found *finder) (done int, err error) {
+	d := l.db.dialect
+	guarded = guarded && d.savepoint != ""
+	for i, call := range calls {
+		if _, err := l.prepare(ctx, call.Statement, guarded); err != nil && i == 0 {
+			return 0, err
+		} else if err != nil {
+			// The calls before it are made first, unless the refusal has spoilt the transaction.
+			if l.conn.TxStatus() != 'E' {
+				if done, earlier := l.run(ctx, calls[:i], guarded, found); earlier != nil {
+					return done, earlier
+				}
+			}
+			return i, err
+		}
+	}
+	replies := pgReplies{calls: calls, found: found, guarded: guarded}
+	if found != nil && found.out == nil {
+		found.out = newCollector(calls[0].Statement.prepared.(*pgStatement).columns, l.zone, true)
+	}
+	var last *pgStatement
+	for _, call := range calls {
+		p := call.Statement.prepared.(*pgStatement)
+		if guarded {
+			l.queueSQL(d.savepoint)
+		}
+		l.queueCall(p, call, replies.limit(), guarded || p != last)
+		if last = p; guarded {
+			l.queueSQL(d.release)
+		}
+	}
+	l.queue(&pgproto3.Sync{})
+	if err = l.exchange(ctx, replies.take); err != nil && guarded {
+		err = l.undo(ctx, err)
+	}
+	if err != nil && replies.done == len(calls) {
+		// Outside a transaction, the commit that follows the last call can be what is refused.
+		return replies.done - 1, err
+	}
+	return replies.done, err
+}
+
+// pgReplies follows the answers to calls that were sent ahead.
+type pgReplies struct {
+	calls    []Call
+	found    *finder
+	guarded  bool
+	commands int
+	done     int
+}
+
+func (r *pgReplies) limit() int64 {
+	if r.found == nil {
+		return 0
+	}
+	return r.found.limit
+}
+
+func (r *pgReplies) take(message pgproto3.BackendMessage) (err error) {
+	switch message := message.(type) {
+	case *pgproto3.DataRow:
+		if r.found != nil {
+			return r.found.out.addTexts(message.Values)
+		}
+		if call := &r.calls[r.done]; call.Statement.givesKey {
+			if call.Result, err = parseInteger(message.Values[0]); err != nil {
+				return fmt.Errorf("the generated key %q is not a whole number", message.Values[0])
+			}
+		}
+	case *pgproto3.CommandComplete, *pgproto3.PortalSuspended, *pgproto3.EmptyQueryResponse:
+		// A guarded call is the second of three commands.
+		if r.commands++; r.guarded && r.commands%3 != 2 {
+			return nil
+		}
+		if complete, ok := message.(*pgproto3.CommandComplete); ok && !r.calls[r.done].Statement.givesKey {
+			r.calls[r.done].Result = rowsChanged(complete)
+		}
+		if r.done++; r.found != nil {
+			r.found.skipTo(r.done)
+		}
+	}
+	return nil
+}
+
+func (l *pgLink) queue(message pgproto3.FrontendMessage) {
+	if out, err := message.Encode(l.out); err == nil {
+		l.out = out
+	} else {
+		// Only a message past the protocol's limits fails. A call of nothing takes its place, for the server to refuse.
+		l.queue(&pgproto3.Bind{PreparedStatement: "too_large"})
+	}
+}
+
+func (l *pgLink) queueSQL(sql string) {
+	l.queue(&pgproto3.Parse{Query: sql})
+	l.queue(&pgproto3.Bind{})
+	l.queue(&pgproto3.Execute{})
+}
+
+// queueCall parses a statement without a name again when something else has been parsed since.
+func (l *pgLink) queueCall(p *pgStatement, call Call, limit int64, parse bool) {
+	st := call.Statement
+	if p.name == "" && parse {
+		l.queue(&pgproto3.Parse{Query: p.sql, ParameterOIDs: p.oids})
+	}
+	l.values, l.scratch = l.values[:0], append(l.scratch[:0], 0)
+	for i := range st.params {
+		if column := call.Args.Columns[i]; st.db.scope.Values.IsNullAt(column, call.Row) {
+			l.values = append(l.values, nil)
+		} else {
+			start := len(l.scratch)
+			l.scratch = st.appendPgText(l.scratch, i, column, call.Row)
+			l.values = append(l.values, l.scratch[start:])
+		}
+	}
+	l.queue(&pgproto3.Bind{PreparedStatement: p.name, Parameters: l.values})
+	l.queue(&pgproto3.Execute{MaxRows: uint32(min(limit, 1<<31-1))})
+}
+
+// send writes what is queued while the answers are read, since the server may not take all of it before it answers.
+func (l *pgLink) send(ctx context.Context) {
+	const fitsTheSocket = 4096
+	l.busy, l.unwatch = true, context.AfterFunc(ctx, l.abandon)
+	write := func(out []byte) {
+		_, err := l.conn.Conn().Write(out)
+		l.sent <- err
+	}
+	if len(l.out) <= fitsTheSocket {
+		write(l.out)
+	} else {
+		go write(l.out)
+	}
+}
+
+// abandon stops the server's work and drops the connection, which rolls back.
+func (l *pgLink) abandon() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = l.conn.CancelRequest(ctx) // without it, the server stops when it next writes
+	_ = l.conn.Conn().Close()
+}
+
+// settle ends an exchange.
+func (l *pgLink) settle() {
+	l.unwatch()
+	<-l.sent
+	l.busy, l.out = false, l.out[:0]
+}
+
+// receive gives the next message of an exchange. At its end it gives io.EOF, or what the server refused.
+func (l *pgLink) receive(ctx context.Context) (pgproto3.BackendMessage, error) {
+	outcome := io.EOF
+	for {
+		message, err := l.conn.ReceiveMessage(context.Background())
+		if err != nil {
+			_ = l.conn.Conn().Close()
+			l.settle()
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			return nil, errors.New("the connection was lost: " + err.Error())
+		}
+		switch message := message.(type) {
+		case *pgproto3.ErrorResponse:
+			outcome = pgRefusal{pgconn.ErrorResponseToPgError(message)}
+		case *pgproto3.ReadyForQuery:
+			l.settle()
+			return nil, outcome
+		case *pgproto3.CopyInResponse:
+			l.abandon()
+		default:
+			if outcome == io.EOF { //nolint:errorlint // it is the value set above
+				return message, nil
+			}
+		}
+	}
+}
+
+// exchange sends what is queued and hands every answer to take, up to its first error.
+func (l *pgLink) exchange(ctx context.Context, take func(pgproto3.BackendMessage) error) (failure error) {
+	l.send(ctx)
+	for {
+		message, err := l.receive(ctx)
+		switch {
+		case errors.Is(err, io.EOF):
+			return failure
+		case err != nil:
+			return err
+		case failure == nil:
+			failure = take(message)
+		}
+	}
+}
+
+// pgRefusal adds the server's detail, which names the key or row at fault.
+type pgRefusal struct{ *pgconn.PgError }
+
+func (e pgRefusal) Unwrap() error { return e.PgError }
+
+func (e pgRefusal) Error() string {
+	if e.Detail == "" {
+		return e.PgError.Error()
+	}
+	return e.PgError.Error() + " " + e.Detail
+}
+
+func (l *pgLink) begin(ctx context.Context) error {
+	_, err := l.exec(ctx, "BEGIN")
+	return err
+}
+
+func (l *pgLink) end(ctx context.Context, commit bool) error {
+	spoilt := l.conn.TxStatus() == 'E'
+	if !commit || spoilt {
+		if _, err := l.exec(ctx, "ROLLBACK"); err != nil || !commit {
+			return err
+		}
+		return errors.New("it was rolled back, because one of its statements failed")
+	}
+	_, err := l.exec(ctx, "COMMIT")
+	return err
+}
+
+func (l *pgLink) inTransaction(context.Context) bool {
+	return l.conn.TxStatus() == 'T' || l.conn.TxStatus() == 'E' && l.db.dialect.savepoint != ""
+}
+
+func (l *pgLink) close() error {
+	_ = l.conn.Close(context.Background()) // a link that is lost is closed
+	return nil
+}
