@@ -173,7 +173,7 @@ func (l *Layouts) rejected(node *graph.Node) (*row.Layout, error) {
 // ErrorFields describes an error hop's count, descriptions, fields and codes. Those with no name are not added to rows.
 func ErrorFields(h graph.ErrorHandling, expand func(string) string, origin string) [4]value.Meta {
 	fields := [4]value.Meta{
-		value.NewMeta(expand(h.CountField), value.Integer),
+		value.TypeDefaults(expand(h.CountField), value.Integer),
 		value.NewMeta(expand(h.DescriptionsField), value.String),
 		value.NewMeta(expand(h.FieldsField), value.String),
 		value.NewMeta(expand(h.CodesField), value.String),

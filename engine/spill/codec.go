@@ -14,15 +14,15 @@ import (
 // Encode appends a batch's columns to dst. The form is this machine's memory, for temporary files only.
 func Encode(dst []byte, b *row.Batch) []byte {
 	for _, c := range b.Columns {
-		if c.Nulls == nil {
-			dst = append(dst, 0)
-		} else {
-			dst = append(append(dst, 1), memoryOf(c.Nulls)...)
-		}
+		dst = append(dst, memoryOf([]bool{c.Nulls != nil, c.AsRead != nil})...)
+		dst = append(dst, memoryOf(c.Nulls)...)
 		dst = append(dst, memoryOf(c.Ints)...)
 		dst = append(dst, memoryOf(c.Nanos)...)
 		dst = append(dst, memoryOf(c.Floats)...)
 		for _, s := range c.Strings {
+			dst = appendText(dst, s)
+		}
+		for _, s := range c.AsRead {
 			dst = appendText(dst, s)
 		}
 		for _, d := range c.Decimals {
@@ -44,12 +44,18 @@ func Decode(data []byte, layout *row.Layout, n int) (*row.Batch, error) {
 		if data[0] == 1 {
 			c.Nulls = make([]bool, n)
 		}
-		data = data[1:]
+		if data[1] == 1 {
+			c.AsRead = make([]string, n)
+		}
+		data = data[2:]
 		for _, memory := range [][]byte{memoryOf(c.Nulls), memoryOf(c.Ints), memoryOf(c.Nanos), memoryOf(c.Floats)} {
 			data = data[copy(memory, data):]
 		}
 		for i := range c.Strings {
 			c.Strings[i], data = cutText(data)
+		}
+		for i := range c.AsRead {
+			c.AsRead[i], data = cutText(data)
 		}
 		for i := range c.Decimals {
 			var text string

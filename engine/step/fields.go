@@ -97,7 +97,7 @@ func namingRole(item *spec.Schema) spec.Role {
 
 // Counter describes an Integer field that a step adds to number or count rows, with the length that Kettle gives such fields.
 func Counter(name string) value.Meta {
-	m := value.NewMeta(name, value.Integer)
+	m := value.TypeDefaults(name, value.Integer)
 	m.Length, m.Precision = 10, 0
 	return m
 }

@@ -17,6 +17,9 @@ type Column struct {
 	Floats   []float64 // Number
 	Strings  []string  // String, Binary and Internet Address
 	Decimals []*apd.Decimal
+
+	// AsRead is nil but for a field that Meta.KeepsText: each value's text in its file, or "".
+	AsRead []string
 }
 
 // Fault is what went wrong with one row of a column or batch.
@@ -105,6 +108,9 @@ func (c *Column) Value(i int) Value {
 
 // Set stores v at i. A value of another type is a bug in the caller, and panics rather than be misread.
 func (c *Column) Set(i int, v Value) {
+	if c.AsRead != nil {
+		c.AsRead[i] = ""
+	}
 	switch {
 	case v.IsNull():
 		c.SetNull(i)
@@ -145,6 +151,9 @@ func (c *Column) Append(v Value) {
 	}
 	if c.Nulls != nil {
 		c.Nulls = append(c.Nulls, false)
+	}
+	if c.AsRead != nil {
+		c.AsRead = append(c.AsRead, "")
 	}
 	c.Set(c.Len()-1, v)
 }

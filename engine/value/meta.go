@@ -26,6 +26,8 @@ type Meta struct {
 
 	Origin   string // the step that made the field
 	Comments string
+
+	readAs string // the format that it was read lazily in
 }
 
 // Order is how a field's values compare. A sort hands it on with the field, as in Kettle.

@@ -10,7 +10,7 @@ import (
 func (c *Column) Slice(i, j int) *Column {
 	return &Column{
 		Type: c.Type, Nulls: cut(c.Nulls, i, j), Ints: cut(c.Ints, i, j), Nanos: cut(c.Nanos, i, j),
-		Floats: cut(c.Floats, i, j), Strings: cut(c.Strings, i, j), Decimals: cut(c.Decimals, i, j),
+		Floats: cut(c.Floats, i, j), Strings: cut(c.Strings, i, j), Decimals: cut(c.Decimals, i, j), AsRead: cut(c.AsRead, i, j),
 	}
 }
 
@@ -26,6 +26,7 @@ func (c *Column) Take(places []int32) *Column {
 	out := &Column{
 		Type: c.Type, Nulls: gather(c.Nulls, places), Ints: gather(c.Ints, places), Nanos: gather(c.Nanos, places),
 		Floats: gather(c.Floats, places), Strings: gather(c.Strings, places), Decimals: gather(c.Decimals, places),
+		AsRead: gather(c.AsRead, places),
 	}
 	for i, place := range places {
 		if place < 0 {
@@ -50,14 +51,8 @@ func gather[T any](s []T, places []int32) []T {
 
 // AppendColumn adds all of other's values, which have c's type, at the end.
 func (c *Column) AppendColumn(other *Column) {
-	switch {
-	case other.Nulls != nil && c.Nulls == nil:
-		c.Nulls = append(make([]bool, c.Len()), other.Nulls...)
-	case other.Nulls != nil:
-		c.Nulls = append(c.Nulls, other.Nulls...)
-	case c.Nulls != nil:
-		c.Nulls = append(c.Nulls, make([]bool, other.Len())...)
-	}
+	c.Nulls = appendOptional(c.Nulls, c.Len(), other.Nulls, other.Len())
+	c.AsRead = appendOptional(c.AsRead, c.Len(), other.AsRead, other.Len())
 	c.Ints = append(c.Ints, other.Ints...)
 	c.Nanos = append(c.Nanos, other.Nanos...)
 	c.Floats = append(c.Floats, other.Floats...)
@@ -65,7 +60,20 @@ func (c *Column) AppendColumn(other *Column) {
 	c.Decimals = append(c.Decimals, other.Decimals...)
 }
 
-// Clone is a copy whose values can be replaced without touching c.
+// appendOptional joins two slices of the given lengths, where nil stands for all zeros.
+func appendOptional[T any](a []T, lenA int, b []T, lenB int) []T {
+	switch {
+	case a == nil && b == nil:
+		return nil
+	case a == nil:
+		a = make([]T, lenA)
+	case b == nil:
+		b = make([]T, lenB)
+	}
+	return append(a, b...)
+}
+
+// Clone is a copy whose values can be replaced without touching c. So it has no AsRead.
 func (c *Column) Clone() *Column {
 	return &Column{
 		Type: c.Type, Nulls: slices.Clone(c.Nulls), Ints: slices.Clone(c.Ints), Nanos: slices.Clone(c.Nanos),
@@ -77,9 +85,12 @@ func (c *Column) Clone() *Column {
 // whole buffer, so a step that holds rows for long detaches them.
 func (c *Column) Detach() *Column {
 	out := c.Clone()
-	rest := strings.Clone(strings.Join(c.Strings, ""))
-	for i, s := range c.Strings {
-		out.Strings[i], rest = rest[:len(s)], rest[len(s):]
+	out.AsRead = slices.Clone(c.AsRead)
+	for _, texts := range [][]string{out.Strings, out.AsRead} {
+		rest := strings.Clone(strings.Join(texts, ""))
+		for i, s := range texts {
+			texts[i], rest = rest[:len(s)], rest[len(s):]
+		}
 	}
 	return out
 }
@@ -88,8 +99,10 @@ func (c *Column) Detach() *Column {
 func (c *Column) Size() int {
 	const decimalSize = 64
 	size := len(c.Nulls) + 8*len(c.Ints) + 4*len(c.Nanos) + 8*len(c.Floats) + decimalSize*len(c.Decimals)
-	for _, s := range c.Strings {
-		size += int(unsafe.Sizeof(s)) + len(s)
+	for _, texts := range [][]string{c.Strings, c.AsRead} {
+		for _, s := range texts {
+			size += int(unsafe.Sizeof(s)) + len(s)
+		}
 	}
 	return size
 }

@@ -125,6 +125,9 @@ func (s *IfNull) Open(c *step.Context) (step.Work, error) {
 
 // setWhere is the column with v at the places chosen. It copies the column only when there are some.
 func setWhere(column *value.Column, v value.Value, chosen func(column *value.Column, i int) bool) *value.Column {
+	// Whether a batch has such places must not decide how its other values are written.
+	column = column.Slice(0, column.Len())
+	column.AsRead = nil
 	out := column
 	for i := range column.Len() {
 		if chosen(column, i) {

@@ -36,7 +36,9 @@ type RandomField struct {
 // drawer gives the field's description, and what draws its values.
 func (f RandomField) drawer() (value.Meta, func() value.Value) {
 	sized := func(t value.Type, length, precision int) value.Meta {
-		return value.Meta{Name: f.Name, Type: t, Length: length, Precision: precision}
+		m := value.TypeDefaults(f.Name, t)
+		m.Length, m.Precision = length, precision
+		return m
 	}
 	digest := func(size int) (value.Meta, func() value.Value) {
 		return sized(value.String, 100, 0), func() value.Value {

@@ -64,11 +64,14 @@ func (s *ConcatFields) format(c *step.Context, in *row.Layout) (*lineFormat, err
 	if err != nil {
 		return nil, err
 	}
-	// Nothing reads this text back as a file, so only what Kettle encloses is enclosed.
+	// Nothing reads this text back as a file, so only what Kettle encloses and pads is.
 	f.telltale['\n'], f.telltale['\r'] = false, false
 	for i := range f.cells {
 		cell := &f.cells[i]
 		cell.check = cell.check && cell.kind == value.String
+		if cell.kind != value.String && strings.TrimSpace(cell.nullText) == "" && s.Pad {
+			cell.nullText = ""
+		}
 		cell.enclose = cell.enclose || s.Unformatted && s.EncloseAll
 	}
 	return f, nil

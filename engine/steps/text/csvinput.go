@@ -47,7 +47,7 @@ type CsvFile struct {
 	AddToResult    bool   `path:"add_filename_result" label:"Add the file name to the result" inject:"ADD_FILENAME_RESULT"`
 	Parallel       bool   `path:"parallel" label:"Copies share the file" help:"Each copy of the step reads a part. One copy already uses all cores." inject:"PARALLEL"`
 	BufferSize     string `path:"buffer_size" new:"50000" inert:"the buffer sizes itself" inject:"BUFFERSIZE"`
-	Lazy           bool   `path:"lazy_conversion" inert:"values are always converted as they are read" inject:"LAZY_CONVERSION"`
+	Lazy           bool   `path:"lazy_conversion" label:"Lazy conversion" help:"Dates, and Numbers with no length, reach text files as they were written. It does not change the speed." inject:"LAZY_CONVERSION"`
 }
 
 // CsvField is a column of a delimited file.
@@ -134,7 +134,9 @@ func (s *CsvFile) layout(fields []CsvField) *row.Layout {
 	metas := make([]value.Meta, 0, len(fields)+2)
 	for _, field := range fields {
 		m := field.meta(field.Name)
-		m.Encoding = s.Encoding
+		if m.Encoding = s.Encoding; s.Lazy {
+			m = m.ReadLazily()
+		}
 		metas = append(metas, m)
 	}
 	if s.includesName() {

@@ -42,7 +42,7 @@ type FixedInput struct {
 	AddToResult bool         `path:"add_to_result_filenames" label:"Add the file name to the result" inject:"ADD_TO_RESULT"`
 	LineEnds    string       `path:"file_type" new:"NONE" inert:"line ends of every kind are read" inject:"FILE_TYPE"`
 	BufferSize  string       `path:"buffer_size" new:"50000" inert:"the buffer sizes itself" inject:"BUFFERSIZE"`
-	Lazy        bool         `path:"lazy_conversion" inert:"values are always converted as they are read" inject:"LAZY_CONVERSION"`
+	Lazy        bool         `path:"lazy_conversion" label:"Lazy conversion" help:"Dates, and Numbers with no length, reach text files as they were written. It does not change the speed." inject:"LAZY_CONVERSION"`
 	Fields      []FixedField `path:"fields/field" label:"Fields" is:"required" fill:"own"`
 }
 
@@ -64,7 +64,9 @@ func (f *FixedField) Validate() error {
 func (s *FixedInput) Layout(*step.Design) (*row.Layout, error) {
 	metas := make([]value.Meta, len(s.Fields))
 	for i, field := range s.Fields {
-		metas[i] = field.meta(field.Name)
+		if metas[i] = field.meta(field.Name); s.Lazy {
+			metas[i] = metas[i].ReadLazily()
+		}
 	}
 	return row.NewLayout(metas...), nil
 }

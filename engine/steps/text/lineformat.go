@@ -107,10 +107,22 @@ func (f *lineFormat) addCell(c *step.Context, s *TextFileOutput, at int, m value
 			return fmt.Errorf("field %q: %w", m.Name, err)
 		}
 		cell.format = formatter.Append
-		cell.check = cell.check && (f.mayNeedEnclosure(m, formatter) || nullText != "")
+		cell.check = cell.check && (f.mayNeedEnclosure(m, formatter) || nullText != "" || m.KeepsText())
+		if m.KeepsText() {
+			cell.format = asRead(formatter)
+		}
 	}
 	f.cells = append(f.cells, cell)
 	return nil
+}
+
+func asRead(formatter *value.Formatter) func([]byte, *value.Column, int) []byte {
+	return func(dst []byte, column *value.Column, i int) []byte {
+		if column.AsRead != nil && column.AsRead[i] != "" {
+			return append(dst, column.AsRead[i]...)
+		}
+		return formatter.Append(dst, column, i)
+	}
 }
 
 // mayNeedEnclosure spares the numbers and dates of usual files a look at each value.

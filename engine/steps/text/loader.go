@@ -138,6 +138,9 @@ func (l *loader) convert(work *chunk, s *source, cut cutter) {
 	for i, parser := range l.parsers {
 		var faults []value.Fault
 		work.columns[i], faults = parser.ParseColumn(texts[i])
+		if l.fields[i].KeepsText() {
+			work.columns[i].AsRead = slices.Clone(texts[i])
+		}
 		if work.faults = append(work.faults, faults...); l.polish != nil {
 			l.polish(i, work.columns[i])
 		}
