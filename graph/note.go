@@ -82,7 +82,7 @@ func (n *Note) Lower() {
 
 func (d *Document) AddNote(text string, at Point) *Note {
 	// Kettle grows a note to fit its text, and spells the tag so.
-	e := newElement("notepad", "note", text, "xloc", "", "yloc", "", "width", "20", "heigth", "20", "fontname", "") //nolint:misspell // Kettle's tag
+	e := newElement("notepad", "note", text, "xloc", "", "yloc", "", "width", "20", "heigth", "20", "fontname", "")
 	setPosition(e, at)
 	DefaultNoteStyle().write(e)
 	setFlag(e, "drawshadow", true)

@@ -19,7 +19,7 @@ func (p *parser) unescape(raw string, offset int) (string, error) {
 	if bad < 0 {
 		return value, nil
 	}
-	err := errorAt(p.text, offset, "%.12q is not a character reference: in text, write & as &amp;", raw[bad:]).(*SyntaxError)
+	err := errorAt(p.text, offset, "%.12q is not a character reference: in text, write & as &amp;", raw[bad:])
 	err.Line += strings.Count(raw[:bad], "\n")
 	return "", err
 }

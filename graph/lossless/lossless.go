@@ -32,7 +32,7 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
-func errorAt(text string, offset int, format string, args ...any) error {
+func errorAt(text string, offset int, format string, args ...any) *SyntaxError {
 	return &SyntaxError{1 + strings.Count(text[:offset], "\n"), fmt.Sprintf(format, args...)}
 }
 

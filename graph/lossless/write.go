@@ -26,7 +26,7 @@ func (f *File) Bytes() ([]byte, error) {
 	switch {
 	case w.err != nil:
 		return nil, w.err
-	case f.charset.Encoding != nil && string(w.Bytes()) == f.text:
+	case f.charset.Encoding != nil && w.String() == f.text:
 		return slices.Clone(f.data), nil
 	}
 	return f.charset.encode(w.Bytes())

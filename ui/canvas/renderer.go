@@ -123,7 +123,7 @@ func (r *renderer) paintMessages(palette scene.Palette) {
 			below := g.toWidget(scene.Vec{X: n.Box().Center().X, Y: n.Bounds().Max.Y})
 			pointer = scene.Vec{X: below.X, Y: below.Y + 6}
 		}
-		r.paintBubble(g.tooltip(g.hover), pointer, scene.Faded(palette.Text, 240), palette.Background)
+		r.paintBubble(g.tooltip(g.hover), pointer, palette.Text, palette.Background)
 	}
 }
 
