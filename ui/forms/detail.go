@@ -41,7 +41,7 @@ func (sh *sheet) detailControl(s *spec.Setting) *control {
 	d.grid.OnSelected = func(int, int) { d.follow() }
 	d.grid.Select(0, 0)
 
-	split := container.NewHSplit(titled(s.Label, helpOf(s), d.grid, d.grid.Toolbar()).object, d.pane)
+	split := container.NewHSplit(titled(s.Label, helpOf(s), d.grid, d.grid.Toolbar()).object, container.NewPadded(d.pane))
 	split.Offset = 0.2
 	room := container.NewGridWrap(fyne.NewSize(0, 300), container.NewStack())
 	return &control{

@@ -41,7 +41,7 @@ func (sh *sheet) listControl(s *spec.Setting) *control {
 	for _, setting := range s.Item.Settings {
 		if setting.Label != "" {
 			columns = append(columns, sh.form.column(setting))
-			width += max(textWidth(translate(setting.Label))*1.1+18, 62)
+			width += max(textWidth(translate(setting.Label))*1.1, 44, leastWidth(setting)) + 18
 		}
 	}
 	grid := sh.newGrid(s, columns)
@@ -51,14 +51,29 @@ func (sh *sheet) listControl(s *spec.Setting) *control {
 		tools, enables = append(tools, button), append(enables, button)
 	}
 	c := titled(s.Label, helpOf(s), grid, tools...)
-	c.input, c.enables, c.commit, c.review, c.width = grid, enables, grid.Commit, grid.Refresh, max(width+120, 620)
+	c.input, c.enables, c.commit, c.review, c.width = grid, enables, grid.Commit, grid.Refresh, max(width+40, 620)
 	c.load = func() { grid.SetRows(sh.record.Items(s)); grid.FitColumns() }
 	return c
 }
 
+// leastWidth leaves room for what a column usually holds, even while it is empty.
+func leastWidth(s *spec.Setting) float32 {
+	var width float32
+	for _, label := range choiceLabels(s) {
+		width = max(width, min(textWidth(label), 90))
+	}
+	switch s.Role {
+	case spec.Field, spec.NewField, spec.DBColumn, spec.Variable, spec.Mask:
+		return 110
+	case spec.File, spec.Folder, spec.Formula:
+		return 260
+	}
+	return width
+}
+
 func (f *Form) column(s *spec.Setting) itemColumn {
 	column := itemColumn{
-		Heading: widgets.Heading{Title: translate(s.Label), Tip: helpOf(s)},
+		Heading: widgets.Heading{Title: translate(s.Label), Tip: helpOf(s), Least: leastWidth(s)},
 		Applies: func(item spec.Record) bool { return item.Applies(s) },
 	}
 	if s.Kind == spec.List {

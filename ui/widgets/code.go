@@ -79,7 +79,9 @@ func (e *CodeEditor) ShowFind() {
 		e.sought.Replace(selected)
 	}
 	e.find(0)
-	focus(e.sought)
+	if c := canvasOf(e); c != nil {
+		c.Focus(e.sought)
+	}
 	e.sought.SelectAll()
 }
 

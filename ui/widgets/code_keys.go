@@ -185,7 +185,7 @@ func (a *codeArea) complete() {
 			a.list = newDropDown(a)
 		}
 		m, from := newRuler(), place{a.caret.row, start}
-		a.list.open(matching(all, string(line[typed:a.caret.column])), 0, a.position(m, from), fyne.NewSize(0, m.height), func(s Suggestion) {
+		a.list.open(matching(all, string(line[typed:a.caret.column])), 0, originOf(a).Add(a.position(m, from)), fyne.NewSize(0, m.height), func(s Suggestion) {
 			a.anchor = from
 			a.insert(s.Text)
 		})

@@ -32,6 +32,7 @@ type Entry struct {
 
 	assist    Assist
 	self      typist
+	parent    fyne.CanvasObject // for an entry that may be used before it is painted, when Fyne knows no place for it
 	list      *dropDown
 	hasFocus  bool
 	onPick    func()
@@ -121,7 +122,11 @@ func (e *Entry) offer(items []Suggestion, chosen int, pick func(Suggestion)) {
 	if e.list == nil {
 		e.list = newDropDown(e.self)
 	}
-	e.list.open(items, chosen, fyne.Position{}, e.Size(), pick)
+	at := originOf(e.self)
+	if e.parent != nil {
+		at = originOf(e.parent).Add(e.Position())
+	}
+	e.list.open(items, chosen, at, e.Size(), pick)
 }
 
 // ShowSuggestions drops down all the suggestions.

@@ -151,6 +151,7 @@ func (g *Grid[T]) SetCell(row, column int, text string) error {
 	item, err := g.columns[column].Set(g.item(row), text)
 	if err == nil {
 		g.setItem(row, item)
+		g.makeRoom(column)
 	}
 	return err
 }
@@ -194,7 +195,7 @@ func (g *Grid[T]) openEditor(column *Column[T], item T) {
 	e := NewEntry(column.Get(item), assist)
 	e.Password = column.Secret != nil && column.Secret(item)
 	e.OnBlur = func() { g.report(g.Commit()) }
-	e.onPick = e.OnBlur
+	e.onPick, e.parent = e.OnBlur, g
 	e.onTab = func() {
 		if g.report(g.Commit()) {
 			g.tab()

@@ -9,7 +9,23 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(o) }
+// canvasOf also finds an object that has the focus and is not painted yet, which Fyne does not. A fast typist gets there.
+func canvasOf(o fyne.CanvasObject) fyne.Canvas {
+	driver := fyne.CurrentApp().Driver()
+	if c := driver.CanvasForObject(o); c != nil {
+		return c
+	}
+	for _, w := range driver.AllWindows() {
+		focused := w.Canvas().Focused()
+		if list, ok := focused.(*dropDown); ok {
+			focused = list.owner
+		}
+		if any(focused) == o {
+			return w.Canvas()
+		}
+	}
+	return nil
+}
 
 func originOf(o fyne.CanvasObject) fyne.Position {
 	return fyne.CurrentApp().Driver().AbsolutePositionForObject(o)

@@ -96,7 +96,7 @@ func newDropDown(owner typist) *dropDown {
 
 func (d *dropDown) isOpen() bool { return d != nil && d.canvas != nil }
 
-// open shows the items under the box at the given place in the owner, or over it when there is no room.
+// open shows the items under the box at the given place on the canvas, or over it when there is no room.
 func (d *dropDown) open(items []Suggestion, chosen int, at fyne.Position, box fyne.Size, pick func(Suggestion)) {
 	c := canvasOf(d.owner)
 	if len(items) == 0 || c == nil {
@@ -108,7 +108,6 @@ func (d *dropDown) open(items []Suggestion, chosen int, at fyne.Position, box fy
 	for _, item := range items[:min(len(items), 200)] {
 		size.Width = max(size.Width, min(620, measure(item.Text+item.Detail, plain).Width+50))
 	}
-	at = at.Add(originOf(d.owner))
 	y := at.Y + box.Height
 	if y+size.Height > c.Size().Height {
 		y = max(0, at.Y-size.Height)

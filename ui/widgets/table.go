@@ -15,6 +15,7 @@ type Heading struct {
 	Title string
 	Tip   string
 	Width float32 // 0 fits the title and the first rows
+	Least float32 // the narrowest that fitting makes it
 	Right bool    // aligned as numbers are
 }
 
@@ -104,9 +105,16 @@ func (t *Table) FitColumns() {
 	t.Refresh()
 }
 
+// makeRoom widens a column that has become too narrow for its values.
+func (t *Table) makeRoom(column int) {
+	if _, size := t.box(place{0, column}); !t.dragged && t.headings[column].Width == 0 && t.fitted(column) > size.Width {
+		t.FitColumns()
+	}
+}
+
 func (t *Table) fitted(column int) float32 {
 	const sample, widest = 40, 360
-	width := max(44, measure(t.headings[column].Title, bold).Width)
+	width := max(44, t.headings[column].Least, measure(t.headings[column].Title, bold).Width)
 	first := t.rowAt(0, rowHeight())
 	for row := first; row < min(t.rows, first+sample); row++ {
 		cell := t.cell(row, column)
@@ -226,7 +234,7 @@ func (t *Table) drawCell(p *painter, at place, x, y, w, h float32) {
 	if t.holds(at) || t.NoNumbers && t.holdsRow(at.row) {
 		p.fill(x, y, w, h, theme.Selection)
 	}
-	midX, midY := round(x+w/2), round(y+h/2)
+	midX, midY := round(x+cellPad+8), round(y+h/2)
 	switch cell.mark {
 	case unchecked:
 		p.outline(midX-7, midY-7, 14, 14, cmp.Or(cell.Color, theme.Muted)).CornerRadius = 3
