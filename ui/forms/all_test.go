@@ -37,7 +37,7 @@ func confirmsUnchanged(t *testing.T, ui *uitest.UI, node *graph.Node, look func(
 	}
 }
 
-// tour takes the focus through every control on every tab, and checks that none is cut off at the side.
+// tour takes the focus through every control on every tab, and checks that no page is wider than a dialog gets.
 func tour(t *testing.T, ui *uitest.UI) {
 	visit := func() {
 		for _, control := range uitest.Find[fyne.Focusable](ui) {

@@ -40,7 +40,7 @@ func (sh *sheet) conditionControl(s *spec.Setting) *control {
 	c := titled(s.Label, helpOf(s), widgets.Border(nil, e.summary, nil, nil, scroll),
 		widgets.NewButton(lang.L("Add condition"), func() { e.add(e.root, newTest()) }),
 		widgets.NewButton(lang.L("Add group"), func() { e.add(e.root, newGroup()) }))
-	c.width, c.load, c.review = 900, e.rebuild, e.summarise
+	c.width, c.load, c.review, c.problem = 900, e.rebuild, e.summarise, e.problem
 	e.rebuild()
 	return c
 }
@@ -62,6 +62,15 @@ func (e *conditionEditor) summarise() {
 	} else {
 		e.summary.SetText(e.root.String())
 	}
+}
+
+func (e *conditionEditor) problem() string {
+	for part, s := range spec.Of(e.root).Scalars() {
+		if problem := e.sheet.form.fieldProblem(part, s); problem != "" {
+			return problem
+		}
+	}
+	return ""
 }
 
 func (e *conditionEditor) rebuild() {

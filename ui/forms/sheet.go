@@ -29,8 +29,9 @@ type control struct {
 	width   float32 // that it would like; 0 for a line of text
 	grows   bool    // it spans the page, and shares the spare height
 
-	load    func()       // shows the record's value
-	commit  func() error // finishes what is being typed, or says why the record cannot hold it
+	load    func()        // shows the record's value
+	commit  func() error  // finishes what is being typed, or says why the record cannot hold it
+	problem func() string // what else is wrong, for an editor of several settings
 	review  func()
 	enables []fyne.Disableable
 
@@ -151,6 +152,9 @@ func (sh *sheet) scalarProblem(c *control) string {
 		if err := c.commit(); err != nil {
 			return err.Error()
 		}
+	}
+	if c.problem != nil {
+		return c.problem()
 	}
 	return sh.form.fieldProblem(sh.record, c.setting)
 }

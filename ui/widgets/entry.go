@@ -166,7 +166,8 @@ func (e *Entry) offerVariables() {
 	} else if e.SelectedText() == e.Text {
 		before, after = nil, nil
 	}
-	e.offer(matching(variableSuggestions(e.assist.Variables()), typed), 0, func(s Suggestion) {
+	all := append(variableSuggestions(e.assist.Variables()), Suggestion{Text: "$[09]", Detail: lang.L("a tab character")})
+	e.offer(matching(all, typed), 0, func(s Suggestion) {
 		e.setText(string(before)+s.Text+string(after), len(before)+len([]rune(s.Text)))
 	})
 }
