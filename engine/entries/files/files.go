@@ -9,10 +9,22 @@ import (
 	"time"
 
 	"spoon/engine/entry"
+	"spoon/engine/spec"
 	"spoon/engine/vfs"
 )
 
 const category = "File management"
+
+// successOn says when an entry that handles many files succeeds.
+type successOn string
+
+func (successOn) Choices() []spec.Choice {
+	return []spec.Choice{
+		{Code: entry.IfNoErrors, Label: "No errors"},
+		{Code: entry.WhenAtLeast, Label: "At least so many done"},
+		{Code: entry.IfErrorsLess, Label: "Fewer errors than the limit"},
+	}
+}
 
 // ensureFolder fails unless the folder exists or may be made.
 func ensureFolder(folder vfs.File, create bool) error {
@@ -45,6 +57,20 @@ func (r stoppable) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	return r.Reader.Read(p)
+}
+
+// copyFile replaces to, all at once or not at all.
+func copyFile(c *entry.Context, from, to vfs.File) error {
+	if from.Same(to) {
+		return fmt.Errorf("cannot copy %s onto itself", from)
+	}
+	in, err := from.Open()
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	c.Log.Detailedf("Copying %s to %s", from, to)
+	return to.WriteFrom(stoppable{in, c})
 }
 
 // stamp is how a date and time go into a file's name.

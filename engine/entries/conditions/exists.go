@@ -1,0 +1,99 @@
+// Package conditions holds the job entries that test something, or wait.
+package conditions
+
+import (
+	"fmt"
+
+	"spoon/engine/entry"
+	"spoon/engine/spec"
+)
+
+const category = "Conditions"
+
+func init() {
+	entry.Register[FileExists](spec.About{
+		ID: "FILE_EXISTS", Name: "File exists", Category: category, Icon: "conditions/file-check",
+		Help: "Succeeds when a file or folder exists.",
+	}, entry.Traits{})
+	entry.Register[FilesExist](spec.About{
+		ID: "FILES_EXIST", Name: "Checks if files exist", Category: category, Icon: "conditions/files",
+		Help: "Succeeds when all the files and folders exist.",
+	}, entry.Traits{})
+	entry.Register[FolderIsEmpty](spec.About{
+		ID: "FOLDER_IS_EMPTY", Name: "Check if a folder is empty", Category: category, Icon: "conditions/folder-check",
+		Help: "Succeeds when a folder holds no file, or none that the wildcard picks. Subfolders themselves do not count.",
+	}, entry.Traits{})
+}
+
+// falseIsError reports whether the job asks for the ways of Kettle before 5, where a check that came out false counted as an error.
+func falseIsError(c *entry.Context) bool {
+	return c.Vars.Get("KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES") == "Y"
+}
+
+func exists(c *entry.Context, name string) (bool, error) {
+	file, err := c.File(name)
+	if err != nil {
+		return false, err
+	}
+	found, err := file.Exists()
+	if !found {
+		c.Log.Detailedf("%s does not exist", file)
+	}
+	return found, err
+}
+
+// FileExists tests for one file.
+type FileExists struct {
+	Filename string `path:"filename" label:"File name" is:"file,vars,required"`
+}
+
+func (s *FileExists) Run(c *entry.Context) (bool, error) { return exists(c, s.Filename) }
+
+// FilesExist tests for several files.
+type FilesExist struct {
+	Files []Wanted `path:"fields/field" label:"Files and folders"`
+}
+
+// Wanted is a file or folder that must exist.
+type Wanted struct {
+	Name string `path:"name" label:"File or folder" is:"file,vars"`
+}
+
+func (s *FilesExist) Run(c *entry.Context) (bool, error) {
+	var missing int64
+	for _, file := range s.Files {
+		if found, err := exists(c, file.Name); err != nil {
+			return false, err
+		} else if !found {
+			missing++
+		}
+	}
+	if falseIsError(c) {
+		c.Result.Errors = missing
+	}
+	return missing == 0, nil
+}
+
+// FolderIsEmpty tests a folder for files.
+type FolderIsEmpty struct {
+	Folder     string `path:"foldername" label:"Folder name" is:"folder,vars,required"`
+	Subfolders bool   `path:"include_subfolders" label:"Include subfolders"`
+	Limited    bool   `path:"specify_wildcard" label:"Limit the search to"`
+	Wildcard   string `path:"wildcard" label:"Wildcard" is:"regex,vars" when:"Limited"`
+}
+
+func (s *FolderIsEmpty) Run(c *entry.Context) (bool, error) {
+	if !s.Limited {
+		s.Wildcard = ""
+	}
+	found, err := c.FindNamed(s.Folder, s.Wildcard, entry.Search{Subfolders: s.Subfolders})
+	switch {
+	case len(found) == 0:
+		return true, err
+	case found[0].Depth == 0:
+		return false, fmt.Errorf("%s is not a folder", found[0].File)
+	case falseIsError(c):
+		c.Result.Errors = 1
+	}
+	return false, err
+}
