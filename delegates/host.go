@@ -12,9 +12,6 @@ import (
 	"spoon/graph"
 )
 
-// deepestNesting ends a document that calls itself without end, and leaves room for one that recurses on purpose.
-const deepestNesting = 100
-
 // localHost loads and runs the documents that one run refers to.
 type localHost struct {
 	repository execution.Repository
@@ -25,13 +22,12 @@ type localHost struct {
 func NewHost(repository execution.Repository) host.Host { return &localHost{repository: repository} }
 
 func (h *localHost) Run(ctx context.Context, child host.Child) (result.Result, error) {
-	doc := child.Scope.Doc
-	switch {
-	case child.Scope.Depth > deepestNesting:
-		return result.Result{}, fmt.Errorf("%q is nested more than %d deep: does it call itself?", doc.Name(), deepestNesting)
+	switch err := child.Scope.CheckDepth(); {
+	case err != nil:
+		return result.Result{}, err
 	case child.Server != "":
 		return result.Result{}, fmt.Errorf("running on the slave server %q is not supported", child.Server)
-	case doc.Kind() == graph.Job:
+	case child.Scope.Doc.Kind() == graph.Job:
 		j, err := job.New(ctx, job.Options{Scope: child.Scope, Previous: child.Previous})
 		if err != nil {
 			return result.Result{}, err

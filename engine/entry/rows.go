@@ -30,29 +30,15 @@ func (c *Context) Rows() iter.Seq2[int, Row] {
 }
 
 // Text is a field's value in the field's own format. Null gives "".
-func (r Row) Text(field string) (string, error) {
-	at, err := r.Layout.Find(field)
-	if err != nil {
-		return "", err
-	}
-	return r.textAt(at)
-}
+func (r Row) Text(field string) (string, error) { return r.Batch.Text(r.values, 0, field) }
 
 // Texts is Text for all fields, and at least n: those that the row lacks are blank.
 func (r Row) Texts(n int) (texts []string, err error) {
 	texts = make([]string, max(n, r.Layout.Len()))
 	for at := range r.Layout.Fields {
-		if texts[at], err = r.textAt(at); err != nil {
+		if texts[at], err = r.TextAt(r.values, 0, at); err != nil {
 			return nil, err
 		}
 	}
 	return texts, nil
-}
-
-func (r Row) textAt(at int) (string, error) {
-	formatter, err := r.values.Formatter(r.Layout.Fields[at])
-	if err != nil {
-		return "", err
-	}
-	return formatter.Format(r.Columns[at].Value(0)), nil
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,6 +66,33 @@ func (s *Scope) Enter(doc *graph.Document, parameters map[string]string) *Scope 
 	}
 	inner.Values = value.NewEnv(func(name string) string { return cmp.Or(inner.Vars.Get(name), os.Getenv(name)) })
 	return &inner
+}
+
+// EnterPassing is Enter where parameters take the variables of their names: the listed ones, or all.
+// A listed name that is not set becomes a blank variable.
+func (s *Scope) EnterPassing(doc *graph.Document, listed []string, all bool) *Scope {
+	given := map[string]string{}
+	for _, name := range listed {
+		given[name] = s.Vars.Get(name)
+		s.Vars.Set(name, given[name])
+	}
+	if all {
+		for _, declared := range doc.Parameters() {
+			given[declared.Name] = s.Vars.Get(declared.Name)
+		}
+	}
+	return s.Enter(doc, given)
+}
+
+// deepestNesting ends a document that calls itself without end, and leaves room for one that recurses on purpose.
+const deepestNesting = 100
+
+// CheckDepth fails for a document that is nested too deep.
+func (s *Scope) CheckDepth() error {
+	if s.Depth > deepestNesting {
+		return fmt.Errorf("%q is nested more than %d deep: does it call itself?", s.Doc.Name(), deepestNesting)
+	}
+	return nil
 }
 
 // ForNode makes the scope of a step copy or job entry, with its own variables and log subject.

@@ -77,6 +77,24 @@ func (b *Batch) Row(dst []value.Value, i int) []value.Value {
 	return dst
 }
 
+// Text is a field of row i in the field's own format. It compiles the format, so it is not for loops over many rows.
+func (b *Batch) Text(env *value.Env, i int, field string) (string, error) {
+	at, err := b.Layout.Find(field)
+	if err != nil {
+		return "", err
+	}
+	return b.TextAt(env, i, at)
+}
+
+// TextAt is Text for the field at a place.
+func (b *Batch) TextAt(env *value.Env, i, at int) (string, error) {
+	formatter, err := env.Formatter(b.Layout.Fields[at])
+	if err != nil {
+		return "", err
+	}
+	return formatter.Format(b.Columns[at].Value(i)), nil
+}
+
 // Describe is row i as text for the log.
 func (b *Batch) Describe(i int) string {
 	parts := make([]string, len(b.Columns))

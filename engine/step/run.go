@@ -7,7 +7,7 @@ import (
 	"spoon/engine/row"
 )
 
-// Run is the whole running transformation, as a step copy sees it. Apart from WaitFor, it is safe for concurrent use.
+// Run is the whole running transformation, as a step copy sees it. Apart from WaitFor and Nest, it is safe for concurrent use.
 type Run interface {
 	// Previous is the result that the job, or the calling step, handed to the transformation.
 	Previous() result.Result
@@ -27,6 +27,9 @@ type Run interface {
 	SafeStop()
 	// CountError logs an error and counts it against the step, which goes on.
 	CountError(err error)
+
+	// Nest opens another transformation as a part of this step copy. Only the copy's own goroutine may use it.
+	Nest(n Nested) (Inner, error)
 
 	Metrics() []Metrics
 	// WaitFor waits until a copy of another step has ended.

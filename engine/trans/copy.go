@@ -31,11 +31,13 @@ type stepCopy struct {
 	dealer   dealer
 	errorHop *errorHop
 	feedback feedback
+	inner    *inner // the transformation that it is running, if any
 
 	// Guarded by t.mu.
 	waiter
 	status         step.Status
 	halted         bool
+	nudged         bool // its inner transformation needs it
 	stoppedSafely  bool
 	started, ended time.Time
 }
@@ -87,7 +89,7 @@ func (c *stepCopy) prepare() (err error) {
 			return err
 		}
 	}
-	if o := c.t.options; len(o.Preview) > 0 && !o.PreviewEffects && c.kind != nil && c.kind.HasSideEffects(settings) {
+	if c.t.harmless && c.kind != nil && c.kind.HasSideEffects(settings) {
 		c.work = passThrough(c.ctx)
 		return nil
 	}

@@ -60,8 +60,8 @@ func (s *stream) Step() string { return s.name }
 func (s *stream) Next() (*row.Batch, error) {
 	c := s.c
 	set, item, err := s.take(false)
-	if errors.Is(err, errWouldWait) {
-		if err := c.ctx.Idle(); err != nil {
+	for errors.Is(err, errWouldWait) {
+		if err := c.idle(); err != nil {
 			return nil, err
 		}
 		set, item, err = s.take(true)
@@ -96,8 +96,8 @@ func (s *stream) take(mayWait bool) (*rowSet, queued, error) {
 			}
 		}
 		senders, err := s.liveSenders()
-		if err == nil && !mayWait {
-			err = errWouldWait
+		if err == nil && (!mayWait || s.c.nudged) {
+			s.c.nudged, err = false, errWouldWait
 		}
 		if err == nil {
 			err = s.c.wait(nil, senders...)

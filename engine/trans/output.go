@@ -223,4 +223,3 @@ func (r *route) sendByRemainder(b *row.Batch) error {
 	}
 	return nil
 }
-

@@ -40,15 +40,17 @@ const drainTime = 2 * time.Second
 
 // Trans is one run of a transformation.
 type Trans struct {
-	options Options
-	scope   *host.Scope
-	meta    *graph.TransMeta
-	copies  []*stepCopy
-	byNode  map[*graph.Node][]*stepCopy
-	running sync.WaitGroup
-	done    chan struct{}
-	outcome result.Result
-	common  common
+	options  Options
+	scope    *host.Scope
+	meta     *graph.TransMeta
+	copies   []*stepCopy
+	byNode   map[*graph.Node][]*stepCopy
+	running  sync.WaitGroup
+	done     chan struct{}
+	outcome  result.Result
+	common   common
+	release  func() bool // from the context that it was started with
+	harmless bool        // steps with side effects only pass their rows on
 
 	// mu guards the row sets, the copies' states and what follows. Rows move a batch at a time, so one lock is enough.
 	mu       sync.Mutex
@@ -66,6 +68,7 @@ func New(options Options) (*Trans, error) {
 		return nil, err
 	}
 	t := &Trans{options: options, scope: options.Scope, meta: meta, done: make(chan struct{})}
+	t.harmless = len(options.Preview) > 0 && !options.PreviewEffects
 	if err := t.plan(); err != nil {
 		return nil, err
 	}
@@ -75,10 +78,18 @@ func New(options Options) (*Trans, error) {
 // Start opens all steps at once and, when all have opened, sets them to work. Ending ctx stops the run.
 // When a step cannot open, its error is logged and returned, nothing works, and the run has ended.
 func (t *Trans) Start(ctx context.Context) error {
+	if err := t.open(ctx, t.Stop); err != nil {
+		return err
+	}
+	t.launch()
+	return nil
+}
+
+func (t *Trans) open(ctx context.Context, stop func()) error {
 	t.scope.Log.Basicf("Dispatching started for transformation [%s]", t.meta.Name())
-	release := context.AfterFunc(ctx, t.Stop)
+	t.release = context.AfterFunc(ctx, stop)
 	if ctx.Err() != nil {
-		t.Stop()
+		stop()
 	}
 	faults := make([]error, len(t.copies))
 	var opening sync.WaitGroup
@@ -90,19 +101,22 @@ func (t *Trans) Start(ctx context.Context) error {
 		for _, c := range t.copies {
 			c.abandon()
 		}
-		release()
+		t.release()
 		t.finish()
 		return fmt.Errorf("the transformation could not start: %w", err)
 	}
+	return nil
+}
+
+func (t *Trans) launch() {
 	for _, c := range t.copies {
 		t.running.Go(c.run)
 	}
 	go func() {
 		t.running.Wait()
-		release()
+		t.release()
 		t.finish()
 	}()
-	return nil
 }
 
 // Wait gives the result once a started run has ended.

@@ -60,27 +60,18 @@ func (s *Trans) Run(c *entry.Context) (bool, error) {
 // enter follows Kettle: a listed parameter becomes a variable whether or not it is declared,
 // its value wins over its field, and with neither it takes the variable of its name.
 func (s *Trans) enter(c *entry.Context, doc *graph.Document, r *entry.Row) (*host.Scope, error) {
-	given := map[string]string{}
+	var listed []string
 	for _, p := range s.Parameters {
-		if p.Name == "" {
-			continue
-		}
 		text, err := p.text(c, r)
 		if err != nil {
 			return nil, err
 		}
 		if fixed := c.Vars.Expand(p.Value); strings.TrimSpace(fixed) != "" {
-			text = fixed
-		} else if !p.fromRow() {
-			text = c.Vars.Get(p.Name)
+			c.Vars.Set(p.Name, fixed)
+		} else if p.fromRow() {
+			c.Vars.Set(p.Name, text)
 		}
-		given[p.Name] = text
-		c.Vars.Set(p.Name, text)
+		listed = append(listed, p.Name)
 	}
-	if s.PassAll {
-		for _, declared := range doc.Parameters() {
-			given[declared.Name] = c.Vars.Get(declared.Name)
-		}
-	}
-	return c.Enter(doc, given), nil
+	return c.EnterPassing(doc, listed, s.PassAll), nil
 }
