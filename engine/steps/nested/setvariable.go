@@ -2,7 +2,6 @@ package nested
 
 import (
 	"errors"
-	"strconv"
 
 	"spoon/engine/row"
 	"spoon/engine/spec"
@@ -89,10 +88,8 @@ func formattedText(c *step.Context, b *row.Batch, i, at int) (string, error) {
 // plainText writes Integers, Numbers and Dates without regard to the field's mask.
 func plainText(c *step.Context, b *row.Batch, i, at int) (string, error) {
 	switch v := b.Columns[at].Value(i); v.Type() {
-	case value.Integer:
-		return strconv.FormatInt(v.Int(), 10), nil
-	case value.Number:
-		return value.JavaDouble(v.Float()), nil
+	case value.Integer, value.Number:
+		return string(c.Values.AppendJavaString(nil, v)), nil
 	case value.Date:
 		return v.Time().In(c.Values.Zone).Format("2006/01/02 15:04:05.000"), nil
 	}
