@@ -74,3 +74,9 @@ func (s *Share) Held() int64 { return s.held.Load() }
 
 // Close gives everything back. The share can grow again afterwards.
 func (s *Share) Close() { s.budget.used.Add(-s.held.Swap(0)) }
+
+// Room is where a holder keeps its rows: in a budget while that lasts, and then in a folder, blank for the system's.
+type Room struct {
+	Budget *Budget
+	Dir    string
+}

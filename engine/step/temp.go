@@ -1,6 +1,9 @@
 package step
 
-import "spoon/engine/vfs"
+import (
+	"spoon/engine/spill"
+	"spoon/engine/vfs"
+)
 
 // TempFolder is where to spill, given the folder in a step's settings. Documents often name one
 // from another machine; then it is blank, which means the system's.
@@ -11,4 +14,9 @@ func (c *Context) TempFolder(name string) string {
 		}
 	}
 	return ""
+}
+
+// Room is the run's memory budget, and the TempFolder of that name.
+func (c *Context) Room(folder string) spill.Room {
+	return spill.Room{Budget: c.Memory, Dir: c.TempFolder(folder)}
 }

@@ -1,0 +1,141 @@
+package aggregate
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"spoon/engine/value"
+)
+
+// picker keeps one of each group's values.
+type picker struct {
+	rules    Rules
+	kind     Kind
+	comparer *value.Comparer
+	held     value.Column
+	marks    []mark
+	borrowed []int32 // the groups whose strings are still part of the last batch
+	text     int     // the bytes of the other strings
+}
+
+type mark uint8
+
+const (
+	unpicked mark = iota
+	picked
+	borrowed
+)
+
+func newPicker(rules Rules, kind Kind, subject value.Meta) (state, error) {
+	subject.Order.Descending = false
+	comparer, err := rules.Env.Comparer(subject, subject)
+	return &picker{rules: rules, kind: kind, comparer: comparer, held: value.Column{Type: subject.Type}}, err
+}
+
+func (p *picker) grow(groups int) {
+	c, had := &p.held, len(p.marks)
+	p.marks, c.Nulls = extend(p.marks, groups), extend(c.Nulls, groups)
+	for g := had; g < groups; g++ {
+		c.Nulls[g] = true
+	}
+	switch c.Type.Storage() {
+	case value.InInts:
+		if c.Ints = extend(c.Ints, groups); c.Type == value.Timestamp {
+			c.Nanos = extend(c.Nanos, groups)
+		}
+	case value.InFloats:
+		c.Floats = extend(c.Floats, groups)
+	case value.InDecimals:
+		c.Decimals = extend(c.Decimals, groups)
+	case value.InStrings:
+		c.Strings = extend(c.Strings, groups)
+	}
+}
+
+// reset lets go of the column, which results share.
+func (p *picker) reset() {
+	p.held, p.marks, p.borrowed, p.text = value.Column{Type: p.held.Type}, p.marks[:0], p.borrowed[:0], 0
+}
+
+func (p *picker) size() int {
+	c := &p.held
+	return 2*cap(p.marks) + 8*cap(c.Ints) + 4*cap(c.Nanos) + 8*cap(c.Floats) + 16*cap(c.Strings) + 64*cap(c.Decimals) + p.text
+}
+
+func (p *picker) add(groups []int32, values *value.Column) error {
+	p.detach()
+	skipsNull := p.kind != FirstOrNull && p.kind != LastOrNull && (p.kind != Min || !p.rules.NullIsSmallest)
+	beats := p.rule(values)
+	for i, g := range groups {
+		if skipsNull && (values.IsNull(i) || !p.rules.EmptyIsValue && p.rules.Env.IsNullAt(values, i)) {
+			continue
+		}
+		if p.marks[g] == unpicked || beats(i, g) {
+			p.pick(g, values, i)
+		}
+	}
+	return nil
+}
+
+// rule tells whether value i replaces what a group has picked.
+func (p *picker) rule(values *value.Column) func(i int, g int32) bool {
+	held, least := &p.held, p.kind == Min
+	mayBeNull := least && p.rules.NullIsSmallest
+	switch {
+	case p.kind != Min && p.kind != Max:
+		last := p.kind == Last || p.kind == LastOrNull
+		return func(int, int32) bool { return last }
+	case !mayBeNull && (held.Type == value.Integer || held.Type == value.Date):
+		return func(i int, g int32) bool { return values.Ints[i] < held.Ints[g] == least }
+	case !mayBeNull && held.Type == value.Number:
+		return func(i int, g int32) bool {
+			x, y := values.Floats[i], held.Floats[g]
+			return (x < y || math.IsNaN(y)) == least // NaN is the largest, as in a sort
+		}
+	}
+	return func(i int, g int32) bool {
+		order, _ := p.comparer.At(values, i, held, int(g)) // equal types always compare
+		return order != 0 && order < 0 == least
+	}
+}
+
+func (p *picker) pick(g int32, values *value.Column, i int) {
+	held := &p.held
+	held.Nulls[g] = values.IsNull(i)
+	switch held.Type.Storage() {
+	case value.InInts:
+		if held.Ints[g] = values.Ints[i]; held.Type == value.Timestamp {
+			held.Nanos[g] = values.Nanos[i]
+		}
+	case value.InFloats:
+		held.Floats[g] = values.Floats[i]
+	case value.InDecimals:
+		held.Decimals[g] = values.Decimals[i]
+	case value.InStrings:
+		if p.marks[g] != borrowed {
+			p.text -= len(held.Strings[g])
+			p.marks[g], p.borrowed = borrowed, append(p.borrowed, g)
+		}
+		held.Strings[g] = values.Strings[i]
+		return
+	}
+	p.marks[g] = picked
+}
+
+// detach copies the strings that outlive their batch, so that they keep no reader's buffer alive.
+func (p *picker) detach() {
+	for _, g := range p.borrowed {
+		p.held.Strings[g], p.marks[g] = strings.Clone(p.held.Strings[g]), picked
+		p.text += len(p.held.Strings[g])
+	}
+	p.borrowed = p.borrowed[:0]
+}
+
+func (p *picker) take(from, to int) (*value.Column, error) {
+	out := p.held.Slice(from, to)
+	if !slices.Contains(out.Nulls, true) {
+		out.Nulls = nil
+	}
+	return out, nil
+}
