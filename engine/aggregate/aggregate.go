@@ -9,6 +9,7 @@ import (
 
 	"spoon/engine/sorter"
 	"spoon/engine/spill"
+	"spoon/engine/step"
 	"spoon/engine/value"
 )
 
@@ -87,10 +88,13 @@ type Rules struct {
 	NullIsZero     bool // a null result becomes zero
 }
 
-// ReadVariables sets the rules that Kettle's variables decide.
-func (r *Rules) ReadVariables(isOn func(variable string) bool) {
-	r.NullIsSmallest = isOn("KETTLE_AGGREGATION_MIN_NULL_IS_VALUED")
-	r.NullIsZero = isOn("KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO")
+// RulesOf gives the rules that Kettle's variables set for a step, which spills to the folder.
+func RulesOf(c *step.Context, folder string) Rules {
+	return Rules{
+		Ctx: c.Ctx, Env: c.Values, Room: c.Room(folder),
+		NullIsSmallest: c.Vars.IsOn("KETTLE_AGGREGATION_MIN_NULL_IS_VALUED"),
+		NullIsZero:     c.Vars.IsOn("KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO"),
+	}
 }
 
 // state is an aggregate's work for groups that are numbered from 0.
@@ -147,8 +151,8 @@ func newSorted(env *value.Env, spec Spec, s *sorter.Sorter) (reads value.Type, _
 	percent, values := 50.0, collected{sorter: s}
 	switch spec.Kind {
 	case CountDistinct:
-		s.Unique, spec.Subject.Order = true, value.Order{}
-		return spec.Subject.Type, &distinct{collected: values, env: env, encoder: env.KeyEncoder(spec.Subject)}, nil
+		s.Unique = true
+		return spec.Subject.Type, &distinct{collected: values, env: env, encoder: env.KeyEncoder(value.NewMeta("", spec.Subject.Type))}, nil
 	case Concat, ConcatComma:
 		if spec.Kind == ConcatComma {
 			spec.Argument = ", "

@@ -31,23 +31,14 @@ func Named(env *value.Env, layout *row.Layout, names []string) (*Encoder, error)
 	return NewEncoder(env, layout, places), nil
 }
 
-// Exact is the layout without the orders that sorts have handed on, so that keys which differ in case are not equal.
+// Exact is the layout without its fields' orders and trims, so that only the very same texts are equal keys.
 func Exact(layout *row.Layout) *row.Layout {
 	exact := &row.Layout{Fields: make([]value.Meta, layout.Len())}
 	for i, field := range layout.Fields {
-		field.Order = value.Order{}
+		field.Order, field.Trim = value.Order{}, ""
 		exact.Fields[i] = field
 	}
 	return exact
-}
-
-// All lists the places of a layout's fields.
-func All(layout *row.Layout) []int {
-	places := make([]int, layout.Len())
-	for i := range places {
-		places[i] = i
-	}
-	return places
 }
 
 // Append adds the key of row i to dst.

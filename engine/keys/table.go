@@ -36,6 +36,14 @@ func (t *Table) Size() int { return 8*len(t.slots) + t.keys.Size() }
 // Find gives the number of each key, or Missing, in dst's memory.
 func (t *Table) Find(dst []int32, list *packed.List) []int32 { return t.resolve(dst, list, false) }
 
+// FindOne is Find for one key.
+func (t *Table) FindOne(key []byte) int32 {
+	if t.slots == nil {
+		return Missing
+	}
+	return t.probe(key, uint32(maphash.Bytes(t.seed, key)), false)
+}
+
 // Add is Find, but it adds the keys that are missing.
 func (t *Table) Add(dst []int32, list *packed.List) []int32 {
 	t.reserve(t.Len() + list.Len())

@@ -32,6 +32,15 @@ func Nulls(layout *Layout, n int) *Batch {
 // Plus is b's columns followed by more, in a new slice.
 func (b *Batch) Plus(more ...*value.Column) []*value.Column { return slices.Concat(b.Columns, more) }
 
+// Select is the columns at the given places, in a new slice.
+func (b *Batch) Select(places []int) []*value.Column {
+	columns := make([]*value.Column, len(places))
+	for i, place := range places {
+		columns[i] = b.Columns[place]
+	}
+	return columns
+}
+
 // As is the same rows under another layout with the same types.
 func (b *Batch) As(layout *Layout) *Batch {
 	return &Batch{Layout: layout, Columns: b.Columns, Len: b.Len}

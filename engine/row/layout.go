@@ -89,6 +89,16 @@ func (l *Layout) Select(places []int) *Layout {
 	return NewLayout(fields...)
 }
 
+// Others lists the places of the fields that have none of the names.
+func (l *Layout) Others(names ...string) (places []int) {
+	for i, field := range l.Fields {
+		if !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, field.Name) }) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
 // SameShape reports whether both layouts have the same names and types in the same order.
 func (l *Layout) SameShape(other *Layout) bool {
 	return slices.EqualFunc(l.Fields, other.Fields, func(a, b value.Meta) bool {

@@ -10,7 +10,8 @@ import (
 // Cursor merges runs with a tree of losers. Each entry of the tree has an offset-value code: where its key first
 // differs from the key that beat it, and the four bytes there. Most matches compare those codes and touch no key.
 type Cursor struct {
-	Key, Payload []byte // they hold until the next call of Next
+	Key []byte // it holds until the next call of Next
+	Payload []byte // it never changes
 	Repeated     bool   // the record before had the same key
 
 	ctx     context.Context

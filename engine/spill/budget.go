@@ -69,6 +69,15 @@ func (s *Share) Shrink(n int) {
 	s.budget.used.Add(-int64(n))
 }
 
+// Resize makes the share n bytes in all. When they do not fit it changes nothing and reports false.
+func (s *Share) Resize(n int) bool {
+	more := n - int(s.Held())
+	if more <= 0 {
+		s.Shrink(-more)
+	}
+	return more <= 0 || s.Grow(more)
+}
+
 // Held is the number of bytes taken.
 func (s *Share) Held() int64 { return s.held.Load() }
 

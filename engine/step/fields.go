@@ -120,3 +120,12 @@ func FindOrAll(in *row.Layout, fields []NamedField) ([]int, error) {
 	}
 	return places, nil
 }
+
+// NamesOf lists the name that each item of a list has.
+func NamesOf[T any](items []T, name func(T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return names
+}

@@ -20,3 +20,13 @@ func (c *Context) TempFolder(name string) string {
 func (c *Context) Room(folder string) spill.Room {
 	return spill.Room{Budget: c.Memory, Dir: c.TempFolder(folder)}
 }
+
+// MemoryShare opens a share of the run's memory budget, which is given back when the copy ends.
+func (c *Context) MemoryShare() *spill.Share {
+	share := c.Memory.Share()
+	c.OnClose(func(Outcome) error {
+		share.Close()
+		return nil
+	})
+	return share
+}

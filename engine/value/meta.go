@@ -30,6 +30,12 @@ type Meta struct {
 	readAs string // the format that it was read lazily in
 }
 
+// Renamed describes a new field like m, under another name and with no origin yet.
+func (m Meta) Renamed(name string) Meta {
+	m.Name, m.Origin = name, ""
+	return m
+}
+
 // Order is how a field's values compare. A sort hands it on with the field, as in Kettle.
 type Order struct {
 	Descending bool

@@ -54,6 +54,21 @@ func (t Type) IsNumeric() bool { return t == Integer || t == Number || t == BigN
 // IsTime reports whether t is Date or Timestamp.
 func (t Type) IsTime() bool { return t == Date || t == Timestamp }
 
+// Wider is the type that holds the values of both, when both are numbers or both are times.
+func (t Type) Wider(other Type) (wider Type, ok bool) {
+	switch {
+	case t == other:
+		return t, true
+	case t.IsTime() && other.IsTime():
+		return Timestamp, true
+	case !t.IsNumeric() || !other.IsNumeric():
+		return t, false
+	case t == BigNumber || other == BigNumber:
+		return BigNumber, true
+	}
+	return Number, true
+}
+
 // Storage names the slice of a Column that holds a type's values.
 type Storage uint8
 

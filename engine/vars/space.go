@@ -3,6 +3,7 @@ package vars
 
 import (
 	"maps"
+	"strings"
 	"sync"
 )
 
@@ -53,6 +54,12 @@ func (s *Space) Lookup(name string) (string, bool) {
 func (s *Space) Get(name string) string {
 	text, _ := s.Lookup(name)
 	return text
+}
+
+// IsOn reports whether a variable that is a switch says Y, yes or true.
+func (s *Space) IsOn(name string) bool {
+	text := strings.ToLower(s.Get(name))
+	return text == "y" || text == "yes" || text == "true"
 }
 
 // Set sets a variable in this space alone.

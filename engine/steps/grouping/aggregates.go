@@ -86,11 +86,7 @@ func (g *Grouping) GetFields(d *step.Design, _ string) error {
 }
 
 func (g *Grouping) keyNames() []string {
-	names := make([]string, len(g.Group))
-	for i, field := range g.Group {
-		names[i] = field.Name
-	}
-	return names
+	return step.NamesOf(g.Group, func(f GroupField) string { return f.Name })
 }
 
 // plan is a Grouping bound to an input.

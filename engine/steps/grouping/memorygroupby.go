@@ -70,7 +70,7 @@ func (s *MemoryGroupBy) Layout(d *step.Design) (*row.Layout, error) {
 
 func (s *MemoryGroupBy) Open(c *step.Context) (step.Work, error) {
 	describe, rules := describerFor(c.Scope), aggregate.RulesOf(c, "")
-	h := &hashedGroups{c: c, rules: rules, share: c.Share()}
+	h := &hashedGroups{c: c, rules: rules, share: c.MemoryShare()}
 	work := step.Gather(c, func(in, out *row.Layout) (_ step.Gatherer, err error) {
 		if h.plan, err = s.plan(in, describe); err != nil {
 			return nil, err

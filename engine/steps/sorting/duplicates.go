@@ -52,7 +52,7 @@ func (s sifter) send(b *row.Batch, out *row.Layout, firsts []int32) error {
 // keyOf encodes the named fields, or the whole row when none is named.
 func keyOf(c *step.Context, layout *row.Layout, names []string) (*keys.Encoder, error) {
 	if len(names) == 0 {
-		return keys.NewEncoder(c.Values, layout, keys.All(layout)), nil
+		return keys.NewEncoder(c.Values, layout, layout.Others()), nil
 	}
 	return keys.Named(c.Values, layout, names)
 }

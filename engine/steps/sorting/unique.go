@@ -31,11 +31,7 @@ type UniqueField struct {
 }
 
 func (s *Unique) names() []string {
-	names := make([]string, len(s.Fields))
-	for i, field := range s.Fields {
-		names[i] = field.Name
-	}
-	return names
+	return step.NamesOf(s.Fields, func(f UniqueField) string { return f.Name })
 }
 
 func (s *Unique) SortedInputs() []step.SortedInput {

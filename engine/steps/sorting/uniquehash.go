@@ -32,8 +32,8 @@ type UniqueRowsByHashSet struct {
 }
 
 func (s *UniqueRowsByHashSet) Open(c *step.Context) (step.Work, error) {
-	names := step.Names(s.Fields)
-	u := &uniqueKeys{sifter: s.sifter(c, names, "UNRH001"), share: c.Share(), later: sorter.NewWaiting(c.Ctx, c.Room(""))}
+	names := step.NamesOf(s.Fields, func(f step.NamedField) string { return f.Name })
+	u := &uniqueKeys{sifter: s.sifter(c, names, "UNRH001"), share: c.MemoryShare(), later: sorter.NewWaiting(c.Ctx, c.Room(""))}
 	c.Closing(u.later)
 	return step.Gather(c, func(in, _ *row.Layout) (_ step.Gatherer, err error) {
 		u.key, err = keyOf(c, keys.Exact(in), names)

@@ -1,0 +1,3 @@
+package all
+
+import _ "spoon/engine/steps/sorting" // registers its types
