@@ -10,9 +10,9 @@ import (
 // Cursor merges runs with a tree of losers. Each entry of the tree has an offset-value code: where its key first
 // differs from the key that beat it, and the four bytes there. Most matches compare those codes and touch no key.
 type Cursor struct {
-	Key []byte // it holds until the next call of Next
-	Payload []byte // it never changes
-	Repeated     bool   // the record before had the same key
+	Key      []byte // it holds until the next call of Next
+	Payload  []byte // it never changes
+	Repeated bool   // the record before had the same key
 
 	ctx     context.Context
 	readers []reader

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"spoon/engine/analysis"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
@@ -34,7 +35,9 @@ func (s *SortedMerge) names() []string {
 	return step.NamesOf(s.Fields, func(f MergeField) string { return f.Name })
 }
 
-func (s *SortedMerge) SortedInputs() []step.SortedInput { return []step.SortedInput{{Fields: s.names()}} }
+func (s *SortedMerge) SortedInputs() []step.SortedInput {
+	return []step.SortedInput{{Fields: s.names()}}
+}
 
 func (s *SortedMerge) SortedBy(func(string) []string) []string { return s.names() }
 
@@ -71,12 +74,18 @@ func (s *SortedMerge) Open(c *step.Context) (step.Work, error) {
 			return err
 		}
 		for _, other := range sides {
-			if err := step.Mixable(out, other.rows.Layout); err != nil {
-				return fmt.Errorf("the rows of %q and %q cannot be merged: %w", sides[0].stream.Step(), other.stream.Step(), err)
+			if theirs := other.rows.Layout; !linesUp(out, theirs) {
+				return fmt.Errorf("all inputs need the same fields, but %q sends %v and %q sends %v", sides[0].stream.Step(), out, other.stream.Step(), theirs)
 			}
 		}
 		return mergeSorted(c, sides, out)
 	}, nil
+}
+
+// linesUp lets names differ, unless one stands at two places.
+func linesUp(a, b *row.Layout) bool {
+	sameTypes := slices.EqualFunc(a.Fields, b.Fields, func(x, y value.Meta) bool { return x.Type == y.Type })
+	return sameTypes && len(analysis.MixedFields(a, b)) == 0
 }
 
 func mergeSorted(c *step.Context, sides []*side, out *row.Layout) error {

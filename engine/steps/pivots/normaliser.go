@@ -67,8 +67,10 @@ func (s *Normaliser) distinct(part func(Measure) string) (texts []string) {
 	return texts
 }
 
-func (s *Normaliser) types() []string     { return s.distinct(func(m Measure) string { return m.Type }) }
-func (s *Normaliser) newFields() []string { return s.distinct(func(m Measure) string { return m.NewField }) }
+func (s *Normaliser) types() []string { return s.distinct(func(m Measure) string { return m.Type }) }
+func (s *Normaliser) newFields() []string {
+	return s.distinct(func(m Measure) string { return m.NewField })
+}
 
 func (s *Normaliser) kept(in *row.Layout) []int {
 	return in.Others(s.distinct(func(m Measure) string { return m.Name })...)
