@@ -1,0 +1,123 @@
+package calculator
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"spoon/engine/value"
+	"spoon/engine/wellformed"
+)
+
+// onTexts hands p its operands as Java's toString gives them: no mask or trim applies.
+func onTexts(call *Call, p plan) (plan, error) {
+	run := p.run
+	p.run = func(f *frame) *value.Column {
+		var buf []byte
+		for k, c := range f.in {
+			if c.Type == value.String {
+				continue
+			}
+			f.in[k] = value.NewColumn(value.String, f.n)
+			for i := range f.n {
+				if v := c.Value(i); v.IsNull() {
+					f.in[k].SetNull(i)
+				} else {
+					buf = call.Values.AppendJavaString(buf[:0], v)
+					f.in[k].Strings[i] = string(buf)
+				}
+			}
+		}
+		return run(f)
+	}
+	return p, nil
+}
+
+func change(to func(string) string) planner {
+	return func(call *Call) (plan, error) {
+		return onTexts(call, typed(texts, value.String, texts, func(a, _, _ string) (string, error) { return to(a), nil }))
+	}
+}
+
+func substitute(call *Call) (plan, error) { return change(call.Vars.Expand)(call) }
+
+func distance(between func(a, b string) int) planner {
+	return func(call *Call) (plan, error) {
+		return onTexts(call, typed(texts, value.Integer, ints, func(a, b, _ string) (int64, error) { return int64(between(a, b)), nil }))
+	}
+}
+
+func likeness(between func(a, b string) float64) planner {
+	return func(call *Call) (plan, error) {
+		return onTexts(call, typed(texts, value.Number, floats, func(a, b, _ string) (float64, error) { return between(a, b), nil }))
+	}
+}
+
+// length is 0 for null.
+func length(call *Call) (plan, error) {
+	return onTexts(call, plan{result: value.Integer, run: func(f *frame) *value.Column {
+		out := value.NewColumn(value.Integer, f.n)
+		for i, text := range f.in[0].Strings {
+			out.Ints[i] = int64(utf8.RuneCountInString(text))
+		}
+		return out
+	}})
+}
+
+func isWellFormed(*Call) (plan, error) {
+	return byValue(value.Boolean, func(a, _, _ value.Value) (value.Value, error) {
+		return value.OfBool(wellformed.Check(strings.NewReader(a.Text())) == nil), nil
+	}), nil
+}
+
+func recode(to func(string) (string, error)) planner {
+	return func(*Call) (plan, error) {
+		return typed(texts, value.String, texts, func(a, _, _ string) (string, error) { return to(a) }, value.String), nil
+	}
+}
+
+func upperHex(data []byte) string { return strings.ToUpper(hex.EncodeToString(data)) }
+
+// bytesToHex gives a Binary's bytes, or one byte for each character of anything else.
+func bytesToHex(call *Call) (plan, error) {
+	if call.Operands[0].Type == value.Binary {
+		return typed(texts, value.String, texts, func(a, _, _ string) (string, error) { return upperHex([]byte(a)), nil }), nil
+	}
+	return recode(func(text string) (string, error) {
+		data := make([]byte, 0, len(text))
+		for _, r := range text {
+			if r > 0xFF {
+				return "", fmt.Errorf("the character %q does not fit in a byte; encode characters instead, or convert the field to Binary", r)
+			}
+			data = append(data, byte(r))
+		}
+		return upperHex(data), nil
+	})(call)
+}
+
+func charactersToHex(text string) (string, error) {
+	data := make([]byte, 0, 2*len(text))
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = binary.BigEndian.AppendUint16(data, unit)
+	}
+	return upperHex(data), nil
+}
+
+// hexToText reads characters of one or two bytes. The first may lack its leading zeros.
+func hexToText(width int) func(string) (string, error) {
+	return func(text string) (string, error) {
+		digits := 2 * width
+		data, err := hex.DecodeString(strings.Repeat("0", (digits-len(text)%digits)%digits) + text)
+		if err != nil {
+			return "", fmt.Errorf("%s is not hexadecimal", value.Display(value.OfString(text)))
+		}
+		units := make([]uint16, len(data)/width)
+		for i, b := range data {
+			units[i/width] = units[i/width]<<8 | uint16(b)
+		}
+		return string(utf16.Decode(units)), nil
+	}
+}
