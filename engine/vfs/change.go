@@ -121,10 +121,14 @@ func (f File) CopyTo(to File) error {
 	}
 	return f.Walk(func(entry Entry) error {
 		relative, _ := entry.Below(f)
-		if entry.Info.IsDir() {
-			return to.child(relative).MkdirAll()
+		target := to.child(relative)
+		if _, inside := target.Below(to); !inside {
+			return fmt.Errorf("the name %q leads outside %s", relative, to)
 		}
-		return entry.copyFile(entry.Info, to.child(relative))
+		if entry.Info.IsDir() {
+			return target.MkdirAll()
+		}
+		return entry.copyFile(entry.Info, target)
 	})
 }
 

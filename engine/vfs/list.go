@@ -22,6 +22,10 @@ func (f File) List() ([]Entry, error) {
 	if err != nil {
 		return nil, f.fault("list", err)
 	}
+	// A server could name an entry so that it leads out of the folder.
+	infos = slices.DeleteFunc(infos, func(info fs.FileInfo) bool {
+		return info.Name() == "" || info.Name() == "." || info.Name() == ".." || strings.Contains(info.Name(), "/")
+	})
 	entries := make([]Entry, len(infos))
 	for i, info := range infos {
 		entry := Entry{File: f.child(info.Name()), Info: info, Link: info.Mode()&fs.ModeSymlink != 0, Depth: 1}
@@ -33,7 +37,8 @@ func (f File) List() ([]Entry, error) {
 		entries[i] = entry
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.path, b.path) })
-	return entries, nil
+	// An object store may list a folder both as a key and as a prefix.
+	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.path == b.path && a.Info.IsDir() == b.Info.IsDir() }), nil
 }
 
 // Walk visits everything below the folder in order of name, each folder before what it holds.

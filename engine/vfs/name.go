@@ -42,7 +42,7 @@ func Resolve(v Variables, name string) (File, error) {
 	case scheme == "tmp":
 		return Local(filepath.Join(v.Get("java.io.tmpdir"), unescape(slashed(rest)))), nil
 	case remotes[scheme] != nil:
-		return remotes[scheme](v, scheme, rest)
+		return resolveRemote(v, scheme, rest)
 	case scheme != "" && strings.HasPrefix(rest, "//"):
 		return File{}, fmt.Errorf("file names that start with %s:// are not supported", scheme)
 	case strings.HasPrefix(name, `\\`):
@@ -50,9 +50,6 @@ func Resolve(v Variables, name string) (File, error) {
 	}
 	return resolveLocal(v, slashed(name))
 }
-
-// remotes resolve what follows a scheme's colon.
-var remotes = map[string]func(v Variables, scheme, rest string) (File, error){}
 
 // Local is the file at a path of this system, taken literally.
 func Local(osPath string) File {

@@ -133,7 +133,7 @@ func (w *propertyWriter) render(file *propertyFile) (text []byte) {
 	for line := range strings.FieldsFuncSeq(w.Comment, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		text = fmt.Appendf(text, "#%s%s", strings.TrimPrefix(line, "#"), lineEnd)
 	}
-	text = fmt.Appendf(text, "#%s%s", time.Now().In(w.c.Values.Zone).Format("Mon Jan 02 15:04:05 MST 2006"), lineEnd)
+	text = fmt.Appendf(text, "#%s%s", w.c.Values.AppendJavaString(nil, value.OfDate(time.Now())), lineEnd)
 	for _, pair := range file.pairs {
 		text = append(appendEscaped(text, pair.key, true), '=')
 		text = append(appendEscaped(text, pair.value, false), lineEnd...)
