@@ -171,5 +171,5 @@ func calculate(calculations []boundCalculation, all *row.Layout, b *row.Batch) (
 			out = append(out, result)
 		}
 	}
-	return out, faults
+	return out, firstOfEachRow(faults)
 }

@@ -257,6 +257,12 @@ func (p *selection) mapper(env *value.Env) (step.Mapper, error) {
 				faults = append(faults, fault)
 			}
 		}
-		return out, faults
+		return out, firstOfEachRow(faults)
 	}, nil
+}
+
+// firstOfEachRow keeps one fault a row, since Kettle leaves a row at its first.
+func firstOfEachRow(faults []value.Fault) []value.Fault {
+	slices.SortStableFunc(faults, func(a, b value.Fault) int { return cmp.Compare(a.Row, b.Row) })
+	return slices.CompactFunc(faults, func(a, b value.Fault) bool { return a.Row == b.Row })
 }
