@@ -10,13 +10,14 @@ import (
 
 // picker keeps one of each group's values.
 type picker struct {
-	rules    Rules
-	kind     Kind
-	comparer *value.Comparer
-	held     value.Column
-	marks    []mark
-	borrowed []int32 // the groups whose strings are still part of the last batch
-	text     int     // the bytes of the other strings
+	rules     Rules
+	kind      Kind
+	comparer  *value.Comparer
+	keepsText bool
+	held      value.Column
+	marks     []mark
+	borrowed  []int32 // the groups whose strings are still part of the last batch
+	text      int     // the bytes of the other strings
 }
 
 type mark uint8
@@ -30,7 +31,7 @@ const (
 func newPicker(rules Rules, kind Kind, subject value.Meta) (state, error) {
 	subject.Order.Descending = false
 	comparer, err := rules.Env.Comparer(subject, subject)
-	return &picker{rules: rules, kind: kind, comparer: comparer, held: value.Column{Type: subject.Type}}, err
+	return &picker{rules: rules, kind: kind, comparer: comparer, keepsText: subject.KeepsText(), held: value.Column{Type: subject.Type}}, err
 }
 
 func (p *picker) grow(groups int) {
@@ -51,6 +52,9 @@ func (p *picker) grow(groups int) {
 	case value.InStrings:
 		c.Strings = extend(c.Strings, groups)
 	}
+	if p.keepsText {
+		c.AsRead = extend(c.AsRead, groups)
+	}
 }
 
 // reset lets go of the column, which results share.
@@ -60,7 +64,7 @@ func (p *picker) reset() {
 
 func (p *picker) size() int {
 	c := &p.held
-	return 2*cap(p.marks) + 8*cap(c.Ints) + 4*cap(c.Nanos) + 8*cap(c.Floats) + 16*cap(c.Strings) + 64*cap(c.Decimals) + p.text
+	return 2*cap(p.marks) + 8*cap(c.Ints) + 4*cap(c.Nanos) + 8*cap(c.Floats) + 16*cap(textsOf(c)) + 64*cap(c.Decimals) + p.text
 }
 
 func (p *picker) add(groups []int32, values *value.Column) error {
@@ -112,22 +116,35 @@ func (p *picker) pick(g int32, values *value.Column, i int) {
 		held.Floats[g] = values.Floats[i]
 	case value.InDecimals:
 		held.Decimals[g] = values.Decimals[i]
-	case value.InStrings:
-		if p.marks[g] != borrowed {
-			p.text -= len(held.Strings[g])
-			p.marks[g], p.borrowed = borrowed, append(p.borrowed, g)
-		}
-		held.Strings[g] = values.Strings[i]
+	}
+	texts := textsOf(held)
+	if texts == nil {
+		p.marks[g] = picked
 		return
 	}
-	p.marks[g] = picked
+	if p.marks[g] != borrowed {
+		p.text -= len(texts[g])
+		p.marks[g], p.borrowed = borrowed, append(p.borrowed, g)
+	}
+	if texts[g] = ""; textsOf(values) != nil {
+		texts[g] = textsOf(values)[i]
+	}
+}
+
+// textsOf is a column's strings, or the texts that its numbers or times were read from, or nil.
+func textsOf(c *value.Column) []string {
+	if c.Strings != nil {
+		return c.Strings
+	}
+	return c.AsRead
 }
 
 // detach copies the strings that outlive their batch, so that they keep no reader's buffer alive.
 func (p *picker) detach() {
+	texts := textsOf(&p.held)
 	for _, g := range p.borrowed {
-		p.held.Strings[g], p.marks[g] = strings.Clone(p.held.Strings[g]), picked
-		p.text += len(p.held.Strings[g])
+		texts[g], p.marks[g] = strings.Clone(texts[g]), picked
+		p.text += len(texts[g])
 	}
 	p.borrowed = p.borrowed[:0]
 }

@@ -13,6 +13,8 @@ import (
 )
 
 // A packed row is its values in turn. Null is one zero byte, which begins no other value.
+// A number or time may follow this byte and the text that it was read from.
+const asRead = 0xff
 
 // AppendRow adds row i of the columns to dst.
 func AppendRow(dst []byte, columns []*value.Column, i int) []byte {
@@ -20,6 +22,9 @@ func AppendRow(dst []byte, columns []*value.Column, i int) []byte {
 		if c.IsNull(i) {
 			dst = append(dst, 0)
 			continue
+		}
+		if c.AsRead != nil {
+			dst = appendText(append(dst, asRead), c.AsRead[i])
 		}
 		switch c.Type {
 		case value.Integer, value.Boolean, value.Date:
@@ -129,6 +134,12 @@ func unpackColumn(t value.Type, data []byte, places []int) *value.Column {
 			c.SetNull(i)
 			places[i]++
 			continue
+		}
+		if data[at] == asRead && c.Strings == nil {
+			if c.AsRead == nil {
+				c.AsRead = make([]string, len(places))
+			}
+			c.AsRead[i], at = readText(data, at+1)
 		}
 		switch t {
 		case value.Integer, value.Boolean, value.Date:

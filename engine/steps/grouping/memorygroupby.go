@@ -49,7 +49,7 @@ func (s *MemoryGroupBy) Validate() error {
 
 func describerFor(scope *host.Scope) describer {
 	return func(name string, kind aggregate.Kind, subject value.Meta) value.Meta {
-		switch {
+		switch subject = subject.Converted(); {
 		case kind.Adds() && scope.Vars.IsOn(sumsAreNumbers):
 			subject.Type = value.Number
 		case kind.Adds() && subject.Type.IsNumeric():
@@ -65,7 +65,11 @@ func (s *MemoryGroupBy) Layout(d *step.Design) (*row.Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.layout(d.In.Select(p.keys)), nil
+	group := d.In.Select(p.keys)
+	for i, field := range group.Fields {
+		group.Fields[i] = field.Converted()
+	}
+	return p.layout(group), nil
 }
 
 func (s *MemoryGroupBy) Open(c *step.Context) (step.Work, error) {

@@ -72,7 +72,7 @@ func (s *FuzzyMatch) Layout(d *step.Design) (*row.Layout, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the rows of %q: %w", s.From, err)
 			}
-			field = lookup.Fields[at]
+			field = lookup.Fields[at].Converted()
 		} else if !errors.Is(err, step.ErrUnknownLayout) {
 			return nil, err
 		}

@@ -26,8 +26,8 @@ var methods = []method{
 	{code: "levenshtein", label: "Levenshtein", edits: similarity.Levenshtein},
 	{code: "dameraulevenshtein", label: "Damerau Levenshtein", edits: similarity.DamerauLevenshtein},
 	{code: "needlemanwunsch", label: "Needleman Wunsch", edits: func(a, b string) int { return -similarity.NeedlemanWunsch(a, b) }},
-	{code: "jaro", label: "Jaro", likeness: similarity.Jaro},
-	{code: "jarowinkler", label: "Jaro Winkler", likeness: similarity.JaroWinkler},
+	{code: "jaro", label: "Jaro", likeness: similarity.CohenJaro},
+	{code: "jarowinkler", label: "Jaro Winkler", likeness: similarity.CohenJaroWinkler},
 	{code: "pairsimilarity", label: "Pair letters similarity", likeness: similarity.LetterPairs},
 	{code: "metaphone", label: "Metaphone", sound: similarity.Metaphone},
 	{code: "doublemataphone", label: "Double Metaphone", sound: similarity.DoubleMetaphone}, // as documents spell it
@@ -99,7 +99,7 @@ func (s *FuzzyMatch) newMatcher() *matcher {
 
 func (m *matcher) prepare(text string) candidate {
 	c := candidate{text: text, compared: text}
-	if m.edits != nil && !m.CaseSensitive {
+	if m.edits == nil || !m.CaseSensitive {
 		c.compared = strings.ToLower(text)
 	}
 	c.length = utf8.RuneCountInString(c.compared)

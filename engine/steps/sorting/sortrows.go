@@ -72,7 +72,7 @@ func (s *SortRows) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, field := range s.Fields {
 		if at := out.Index(field.Name); at >= 0 {
-			m := out.Fields[at]
+			m := out.Fields[at].Converted()
 			m.Order = value.Order{Descending: !field.Ascending, IgnoreCase: !field.CaseSensitive, Collated: field.Collated}
 			if field.Collated {
 				m.Order.Strength, _ = strconv.Atoi(field.Strength) // one of the choices
