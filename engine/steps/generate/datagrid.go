@@ -14,8 +14,7 @@ import (
 func init() {
 	step.Register[DataGrid](spec.About{
 		ID: "DataGrid", Name: "Data grid", Category: "Input", Icon: "input/grid",
-		Help:        "Sends the rows that are typed into it.",
-		Differences: []string{"A String cell of only spaces keeps them; Kettle empties it."},
+		Help: "Sends the rows that are typed into it.",
 	}, step.Traits{NoInput: true, Reads: step.ReadsNamed})
 }
 
@@ -90,7 +89,7 @@ func (s *DataGrid) cells(at int, t value.Type) *value.Column {
 		case t == value.String && (f.Empty || f.NullIf != "" && strings.EqualFold(bare, f.NullIf)):
 		case text == "" || t != value.String && (bare == "" || strings.EqualFold(bare, f.NullIf)):
 			column.SetNull(i)
-		default:
+		case bare != "" || f.NullIf != "": // as in Kettle, a cell of spaces alone is empty
 			column.Strings[i] = text
 		}
 	}
