@@ -34,7 +34,7 @@ type DialogOptions struct {
 	OnClosed  func()
 }
 
-// ErrStayOpen, from OnConfirm, keeps a dialog open without a message.
+// ErrStayOpen keeps a dialog open without a message, when OnConfirm returns it.
 var ErrStayOpen = errors.New("the dialog stays open")
 
 // Dialog is a modal panel inside a window, which can be moved and resized. Enter confirms it and Esc cancels.
