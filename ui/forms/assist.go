@@ -60,7 +60,7 @@ func (f *Form) source(record spec.Record, s *spec.Setting) widgets.Source {
 	}
 	switch s.Role {
 	case spec.Field, spec.JavaScript, spec.Java, spec.Formula:
-		return f.fieldSource(s)
+		return f.fieldSource(record, s)
 	case spec.Schemaname, spec.Table, spec.DBColumn:
 		return f.lookupSource(s.Role)
 	case spec.InfoStep, spec.TargetStep, spec.OtherStep, spec.Connection, spec.Server:

@@ -35,7 +35,7 @@ func (sh *sheet) detailControl(s *spec.Setting) *control {
 	if name := namingSetting(s.Item); name != nil {
 		column = sh.form.column(name)
 	}
-	column.Width = 100
+	column.Title, column.Width = lang.L("Name"), 100
 	d.grid = sh.newGrid(s, []itemColumn{column})
 	d.grid.OnChanged = func() { sh.setItems(s, d.grid.Rows()); d.follow() }
 	d.grid.OnSelected = func(int, int) { d.follow() }

@@ -49,20 +49,21 @@ func (f *Form) findFields(step string, live bool, then func()) {
 }
 
 // stepOf is the step whose fields a setting means, or blank for the main input.
-func (f *Form) stepOf(s *spec.Setting) (step string, chosen bool) {
-	if from := f.original.Schema.Named(s.From); from != nil {
-		step = f.sheet.record.Text(from)
-		return step, step != ""
+func (f *Form) stepOf(record spec.Record, s *spec.Setting) (step string, chosen bool) {
+	for _, owner := range []spec.Record{record, f.sheet.record} {
+		if from := owner.Schema.Named(s.From); from != nil {
+			return owner.Text(from), owner.Text(from) != ""
+		}
 	}
 	return "", true
 }
 
-func (f *Form) fieldSource(s *spec.Setting) widgets.Source {
+func (f *Form) fieldSource(record spec.Record, s *spec.Setting) widgets.Source {
 	if f.options.Fields == nil {
 		return nil
 	}
 	return func(asked bool, offer func([]widgets.Suggestion)) {
-		step, chosen := f.stepOf(s)
+		step, chosen := f.stepOf(record, s)
 		give := func() { offer(f.fieldSuggestions(s, step)) }
 		if chosen && asked && f.fields[step] == nil {
 			f.findFields(step, true, give)
@@ -99,7 +100,7 @@ func (f *Form) fieldProblem(record spec.Record, s *spec.Setting) string {
 	if s.Role != spec.Field || f.sheet == nil {
 		return ""
 	}
-	step, chosen := f.stepOf(s)
+	step, chosen := f.stepOf(record, s)
 	name, layout := record.Text(s), f.fields[step]
 	if !chosen || name == "" || layout == nil || layout.Len() == 0 || layout.Index(name) >= 0 || vars.Names(name) != nil ||
 		slices.ContainsFunc(f.made, func(made string) bool { return strings.EqualFold(made, name) }) {
