@@ -26,4 +26,5 @@ bench:
 	go test -run '^$$' -bench . -benchtime 3x ./...
 
 docs:
-	go run ./engine/reference/generate docs
+	rm -rf docs/reference
+	go run ./engine/reference/generate docs/reference

@@ -40,3 +40,8 @@ type Child struct {
 	Server   string // a slave server's name, or blank to run here
 	Detached bool   // with a Server: do not wait for the run to end
 }
+
+// Referrer is the settings of a step or entry that runs another document.
+type Referrer interface {
+	Refers() Reference
+}

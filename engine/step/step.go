@@ -45,6 +45,8 @@ type Traits struct {
 	ErrorHop bool // it can send faulty rows down an error hop
 	NoInput  bool // it takes no rows
 	Reads    Reads
+
+	SeparateInputs bool // it reads each input by itself, so their fields may differ
 }
 
 // Type is a registered step type.

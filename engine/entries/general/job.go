@@ -30,9 +30,12 @@ type Job struct {
 	Child
 }
 
+func (s *Job) Refers() host.Reference {
+	return host.Refer(graph.Job, s.Method, s.Filename, s.Directory, s.Name)
+}
+
 func (s *Job) Run(c *entry.Context) (bool, error) {
-	ref := host.Refer(graph.Job, s.Method, s.Filename, s.Directory, s.Name)
-	return s.run(c, ref, func(doc *graph.Document, r *entry.Row) error {
+	return s.run(c, s.Refers(), func(doc *graph.Document, r *entry.Row) error {
 		given, err := s.parameters(c, r)
 		if err != nil {
 			return err

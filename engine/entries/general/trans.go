@@ -30,9 +30,12 @@ type Trans struct {
 	Clustered  bool `path:"cluster" unsupported:"Kettle's socket clusters are not used; run the whole job on a cluster instead"`
 }
 
+func (s *Trans) Refers() host.Reference {
+	return host.Refer(graph.Transformation, s.Method, s.Filename, s.Directory, s.Name)
+}
+
 func (s *Trans) Run(c *entry.Context) (bool, error) {
-	ref := host.Refer(graph.Transformation, s.Method, s.Filename, s.Directory, s.Name)
-	return s.run(c, ref, func(doc *graph.Document, r *entry.Row) error {
+	return s.run(c, s.Refers(), func(doc *graph.Document, r *entry.Row) error {
 		if s.ClearRows {
 			c.Result.Rows = nil
 		}

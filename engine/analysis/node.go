@@ -1,0 +1,58 @@
+package analysis
+
+import (
+	"strings"
+
+	"spoon/engine/entry"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/graph"
+)
+
+// Read gives the type and the settings of a step or a job entry. It fails when the type is not supported.
+func Read(node *graph.Node) (spec.About, spec.Record, error) {
+	if node.Document().Kind() == graph.Job {
+		t, settings, err := entry.Read(node)
+		if err != nil {
+			return spec.About{}, spec.Record{}, err
+		}
+		return t.About, spec.Of(settings), nil
+	}
+	t, settings, err := step.Read(node)
+	if err != nil {
+		return spec.About{}, spec.Record{}, err
+	}
+	return t.About, spec.Of(settings), nil
+}
+
+// Retarget changes each mention of a step in holder's settings. Hand it to Document.OnRetarget,
+// and renaming or deleting a step updates every reference.
+func Retarget(holder *graph.Node, from, to string) {
+	replace(holder, from, to, spec.InfoStep, spec.TargetStep, spec.OtherStep)
+}
+
+// RenameConnection makes the steps or entries that use one connection use another, and tells how many do. Call it inside an edit.
+func RenameConnection(doc *graph.Document, from, to string) (changed int) {
+	for _, node := range doc.Nodes() {
+		if replace(node, from, to, spec.Connection) {
+			changed++
+		}
+	}
+	return changed
+}
+
+func replace(node *graph.Node, from, to string, roles ...spec.Role) (changed bool) {
+	_, record, err := Read(node)
+	if err != nil {
+		return false
+	}
+	for owner, s := range record.Scalars() {
+		for _, role := range roles {
+			if s.Role == role && strings.EqualFold(owner.Text(s), from) {
+				changed = owner.SetText(s, to) == nil
+			}
+		}
+	}
+	record.Write(node.Element())
+	return changed
+}
