@@ -30,6 +30,14 @@ func (d *Database) ColumnType(m value.Meta) string { return d.dialect.columnType
 // GeneratesKeys reports whether the database can fill in a technical key, and tell it.
 func (d *Database) GeneratesKeys() bool { return d.dialect.insertKey != "" || d.dialect.lastInsertID }
 
+// UnknownKey is the technical key of a dimension's row for the unknown, and whether an INSERT may name it.
+func (d *Database) UnknownKey(generated bool) (key int64, named bool) {
+	if generated {
+		return d.dialect.firstAutoKey, d.dialect.autoKeyZero
+	}
+	return 0, true
+}
+
 // HasSequences reports whether the database may have sequences.
 func (d *Database) HasSequences() bool { return d.dialect.nextValue != "" }
 

@@ -45,12 +45,13 @@ type dialect struct {
 	plainTable string
 	catalog    catalog
 
-	columnType  func(d *Database, m value.Meta) string
-	keyType     string // of a technical key that the step fills
-	autoKeyType string // of one that the database fills
-	autoKeyZero bool   // such a key can be given the value 0
-	addColumn   string // of a table, a column and a type
-	alterColumn string
+	columnType   func(d *Database, m value.Meta) string
+	keyType      string // of a technical key that the step fills
+	autoKeyType  string // of one that the database fills
+	autoKeyZero  bool   // such a key can be given the value 0
+	firstAutoKey int64
+	addColumn    string // of a table, a column and a type
+	alterColumn  string
 
 	call func(ctx context.Context, s *Session, p *Procedure, args Call) ([]value.Value, error)
 }

@@ -58,7 +58,7 @@ func mysqlDialect() *dialect {
 		},
 
 		columnType: mysqlType,
-		keyType:    "BIGINT NOT NULL PRIMARY KEY", autoKeyType: "BIGINT AUTO_INCREMENT NOT NULL PRIMARY KEY",
+		keyType:    "BIGINT NOT NULL PRIMARY KEY", autoKeyType: "BIGINT AUTO_INCREMENT NOT NULL PRIMARY KEY", firstAutoKey: 1,
 		addColumn:   "ALTER TABLE %s ADD %s %s",
 		alterColumn: "ALTER TABLE %s MODIFY %s %s",
 		call:        callMySQL,

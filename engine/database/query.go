@@ -24,17 +24,19 @@ type cursor interface {
 // Query makes a call and hands its rows to each, a batch at a time, as they arrive. A limit of 0 means none.
 // The first batch may be empty, so that each always learns the layout.
 func (s *Session) Query(ctx context.Context, call Call, limit int64, each func(*row.Batch) error) error {
-	if s.users.Load() == 1 {
+	if s.users.Load() == 1 && !s.whole {
 		return s.stream(ctx, call, limit, each)
 	}
 	// The others on the connection must not wait for whoever takes the rows, who may be waiting for them.
 	store := spill.NewStore(s.scope.Memory, "")
 	defer store.Close()
 	var held []spill.Held
-	failure := s.stream(ctx, call, limit, func(b *row.Batch) error {
-		h, err := store.Keep(b)
-		held = append(held, h)
-		return err
+	failure := s.Try(ctx, func() error {
+		return s.stream(ctx, call, limit, func(b *row.Batch) error {
+			h, err := store.Keep(b)
+			held = append(held, h)
+			return err
+		})
 	})
 	if failure != nil {
 		return failure

@@ -1,9 +1,14 @@
 package database
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 	"unicode"
+
+	"spoon/engine/charset"
+	"spoon/engine/host"
+	"spoon/engine/vfs"
 )
 
 // syntax is how a database's SQL sets text apart.
@@ -147,4 +152,25 @@ func (s *syntax) replaceMarkers(sql string, replacement func(n int) string) stri
 		out.WriteString(text)
 	}
 	return out.String()
+}
+
+// ReadScript reads a file of SQL, in the encoding that its byte order mark names or else in the default one.
+func ReadScript(scope *host.Scope, name string) (string, error) {
+	file, err := vfs.Resolve(scope.Vars, name)
+	if err != nil {
+		return "", err
+	}
+	data, err := file.ReadAll()
+	if err != nil {
+		return "", err
+	}
+	encoding, err := charset.For(scope, "")
+	if err != nil {
+		return "", err
+	}
+	script, err := encoding.Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", file, err)
+	}
+	return script, nil
 }

@@ -53,6 +53,9 @@ type Call struct {
 	Result int64
 }
 
+// Inserts reports whether the statement came from Insert.
+func (st *Statement) Inserts() bool { return st.kind == insertKind }
+
 // Calls is a call of the statement for each row of args.
 func (st *Statement) Calls(args *row.Batch) []Call {
 	calls := make([]Call, args.Len)
@@ -212,6 +215,14 @@ func (s *Session) Script(ctx context.Context, script string) (total result.Lines
 		}
 	}
 	return total, nil
+}
+
+// Run is Script or, with single, sends the text as one statement.
+func (s *Session) Run(ctx context.Context, script string, single bool) (result.Lines, error) {
+	if single && len(s.Split(script)) > 0 {
+		return s.Execute(ctx, s.Once(strings.TrimSpace(script), nil))
+	}
+	return s.Script(ctx, script)
 }
 
 // Truncate empties a table. Within a whole transaction it deletes the rows, which every database can undo.

@@ -1,10 +1,9 @@
 package database
 
 import (
-	"time"
-
 	"spoon/engine/row"
 	"spoon/engine/value"
+	"spoon/engine/value/calendar"
 )
 
 // Column is a column of a table or of a query's result, and the field that it is read as.
@@ -97,10 +96,17 @@ func Layout(columns []Column) *row.Layout {
 	return row.NewLayout(fields...)
 }
 
-// Grain is the span of time within which the column may not tell two moments apart.
-func (c *Column) Grain() time.Duration {
-	if c.class == dateClass {
-		return 24 * time.Hour
+// Coarse gives the same number for any two moments that the column might store as one.
+func (c *Column) Coarse(zone *calendar.Zone, millis int64) int64 {
+	days, clock := zone.Split(millis)
+	switch c.class {
+	case dateClass:
+		return days
+	case yearClass:
+		year, _, _ := calendar.Date(days)
+		return int64(year)
+	case timeClass:
+		days = 0
 	}
-	return time.Second
+	return (days*calendar.DayMillis + int64(clock) + calendar.SecondMillis/2) / calendar.SecondMillis
 }

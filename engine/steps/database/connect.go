@@ -1,0 +1,179 @@
+// Package database holds the steps that read and write databases.
+package database
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"spoon/engine/database"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/value"
+)
+
+// session is a step copy's connection.
+type session struct {
+	*database.Session
+	c *step.Context
+	// ctx outlasts the step's a little, so that a stop does not cut off a short statement and with it the connection.
+	ctx context.Context
+}
+
+const stopGrace = 500 * time.Millisecond
+
+// connect opens a step copy's session. It is committed when the copy ends, unless that is by a failure.
+func connect(c *step.Context, name string) (*session, error) {
+	db, err := database.Resolve(c.Scope, name, c.Partition)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := openOrJoin(c, db)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(context.WithoutCancel(c.Ctx))
+	unwatch := context.AfterFunc(c.Ctx, func() { time.AfterFunc(stopGrace, cancel) })
+	c.OnClose(func(outcome step.Outcome) (err error) {
+		unwatch()
+		defer cancel()
+		if outcome == step.Failed {
+			_ = opened.Rollback(context.Background()) // a connection that is lost has rolled back
+		} else {
+			err = opened.Commit(context.Background())
+		}
+		return errors.Join(err, opened.Close())
+	})
+	return &session{opened, c, ctx}, nil
+}
+
+// openOrJoin shares a connection in a transactional transformation, and for an SQLite file, which only one may write.
+func openOrJoin(c *step.Context, db *database.Database) (*database.Session, error) {
+	whole := strings.EqualFold(c.Doc.Setting("unique_connections"), "Y")
+	key := "database " + db.Location()
+	if db.Family() != database.SQLite {
+		if key += " " + strings.ToLower(db.Name()); !whole {
+			return db.Open(c.Ctx)
+		}
+	}
+	shared, err := step.Shared(c, key, func() (*database.Shared, error) {
+		shared, err := db.OpenShared(c.Ctx, whole)
+		if err == nil {
+			c.Run.OnEnd(shared.End)
+		}
+		return shared, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return shared.Join(db), nil
+}
+
+// inspect connects for the designer, where that is allowed.
+func inspect[T any](d *step.Design, connection string, ask func(*database.Session) (T, error)) (none T, err error) {
+	if !d.Live {
+		return none, step.ErrUnknownLayout
+	}
+	s, err := database.Open(d.Ctx, d.Scope, connection)
+	if err != nil {
+		return none, err
+	}
+	defer s.Close()
+	return ask(s)
+}
+
+// describeQuery gives the designer a query's fields.
+func describeQuery(d *step.Design, connection, sql string, params []value.Meta) (*row.Layout, error) {
+	return inspect(d, connection, func(s *database.Session) (*row.Layout, error) {
+		columns, err := s.Describe(d.Ctx, s.Once(sql, row.Empty(&row.Layout{Fields: params})).Statement)
+		return database.Layout(columns), err
+	})
+}
+
+// tableColumns gives the designer a table's columns.
+func tableColumns(d *step.Design, connection, schema, table string) ([]database.Column, error) {
+	return inspect(d, connection, func(s *database.Session) ([]database.Column, error) { return s.Columns(d.Ctx, s.Table(schema, table)) })
+}
+
+// alone reports whether nothing else in the transformation seems to use the table.
+func alone(c *step.Context, table string) bool {
+	table = strings.ToLower(strings.Trim(table, "\"`[]"))
+	for _, node := range c.Doc.Nodes() {
+		el := node.Element()
+		if node.Name() == c.Name || spec.TextAt(el, "connection") == "" {
+			continue
+		}
+		for _, path := range []string{"table", "lookup/table", "sql"} {
+			if strings.Contains(strings.ToLower(c.Vars.Expand(spec.TextAt(el, path))), table) {
+				return false
+			}
+		}
+	}
+	return c.Copies == 1
+}
+
+// pick is some of a batch's columns, in any order and with repeats, as a statement's arguments.
+func pick(b *row.Batch, places []int) *row.Batch {
+	picked := &row.Batch{Layout: &row.Layout{Fields: fieldsAt(b.Layout, places)}, Columns: make([]*value.Column, len(places)), Len: b.Len}
+	for i, at := range places {
+		picked.Columns[i] = b.Columns[at]
+	}
+	return picked
+}
+
+func fieldsAt(layout *row.Layout, places []int) []value.Meta {
+	return mapped(places, func(at int) value.Meta { return layout.Fields[at] })
+}
+
+func mapped[A, B any](items []A, change func(A) B) []B {
+	changed := make([]B, len(items))
+	for i, item := range items {
+		changed[i] = change(item)
+	}
+	return changed
+}
+
+// originated marks fields as the step's own.
+func originated(c *step.Context, fields []value.Meta) []value.Meta {
+	return mapped(fields, func(m value.Meta) value.Meta { m.Origin = c.Name; return m })
+}
+
+// textOf makes the function that gives a field's value as text, in the field's own format.
+func textOf(c *step.Context, in *row.Layout, field string) (func(values []value.Value) string, error) {
+	at, err := in.Find(field)
+	if err != nil {
+		return nil, err
+	}
+	formatter, err := c.Values.Formatter(in.Fields[at])
+	return func(values []value.Value) string { return formatter.Format(values[at]) }, err
+}
+
+// textColumn gives a field's values as text, in the field's own format. Nulls are blank.
+func textColumn(c *step.Context, b *row.Batch, field string) ([]string, error) {
+	at, err := b.Layout.Find(field)
+	if err != nil {
+		return nil, err
+	}
+	converter, err := c.Values.Converter(b.Layout.Fields[at], value.NewMeta("", value.String))
+	if err != nil {
+		return nil, err
+	}
+	texts, _ := converter.ConvertColumn(b.Columns[at]) // every value has a text
+	return texts.Strings, nil
+}
+
+// badIfRefused makes what the database refused the fault of one row.
+func badIfRefused(code string, err error) error {
+	if database.Refused(err) {
+		return step.BadRow("", code, err)
+	}
+	return err
+}
+
+func sizedInteger(name string, length int) value.Meta {
+	m := value.TypeDefaults(name, value.Integer)
+	m.Length, m.Precision = length, 0
+	return m
+}

@@ -1,0 +1,192 @@
+package database
+
+import (
+	"fmt"
+	"strings"
+
+	"spoon/engine/database"
+	"spoon/engine/result"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/value"
+)
+
+func init() {
+	step.Register[ExecSQL](spec.About{
+		ID: "ExecSQL", Name: "Execute SQL script", Category: "Scripting", Icon: "scripting/sql", SideEffects: true,
+		Help: "Runs SQL once, before any step starts, or for each row. Every statement is committed by itself. " +
+			"Unless the parameters are bound, a row's values become part of the SQL's text.",
+		Differences: []string{
+			"A script is cut into statements by its database's own rules for strings, so PostgreSQL's $$ bodies stay whole.",
+		},
+	}, step.Traits{ErrorHop: true, Reads: step.ReadsNamed})
+}
+
+// ExecSQL runs a script.
+type ExecSQL struct {
+	Connection string   `path:"connection" label:"Connection" is:"connection,required" inject:"CONNECTIONNAME"`
+	SQL        string   `path:"sql" label:"SQL script to execute" is:"sql" inject:"SQL"`
+	EachRow    bool     `path:"execute_each_row" label:"Execute for each row" inject:"EXECUTE_FOR_EACH_ROW"`
+	Single     bool     `path:"single_statement" label:"Execute as a single statement" inject:"EXECUTE_AS_SINGLE_STATEMENT"`
+	Variables  bool     `path:"replace_variables" label:"Variable substitution" inject:"REPLACE_VARIABLES"`
+	Bind       bool     `path:"set_params" label:"Bind parameters" when:"EachRow" inject:"BIND_PARAMETERS"`
+	Quote      bool     `path:"quoteString" label:"Quote strings" when:"EachRow" inject:"QUOTE_STRINGS"`
+	Arguments  []SQLArg `path:"arguments/argument" label:"Parameters" when:"EachRow" fill:"input"`
+	Statistics
+}
+
+// SQLArg is the field for one question mark.
+type SQLArg struct {
+	Field string `path:"name" label:"Field name to be used as argument" is:"field,required" inject:"PARAMETER_NAME"`
+}
+
+// Statistics names the fields that count what SQL did.
+type Statistics struct {
+	Inserted string `path:"insert_field" label:"Field to contain insert stats" is:"newfield" inject:"INSERT_STATS_FIELD|INSERT_STATS"`
+	Updated  string `path:"update_field" label:"Field to contain update stats" is:"newfield" inject:"UPDATE_STATS_FIELD|UPDATE_STATS"`
+	Deleted  string `path:"delete_field" label:"Field to contain delete stats" is:"newfield" inject:"DELETE_STATS_FIELD|DELETE_STATS"`
+	Read     string `path:"read_field" label:"Field to contain read stats" is:"newfield" inject:"READ_STATS_FIELD|READ_STATS"`
+}
+
+func (s Statistics) names() []string { return []string{s.Updated, s.Inserted, s.Deleted, s.Read} }
+
+func (s Statistics) addTo(in *row.Layout) *row.Layout {
+	for _, name := range s.names() {
+		if name != "" {
+			in = in.Add(sizedInteger(name, 10))
+		}
+	}
+	return in
+}
+
+func (s Statistics) appendTo(values []value.Value, lines result.Lines) []value.Value {
+	for i, n := range []int64{lines.Updated, lines.Output, lines.Deleted, lines.Read} {
+		if s.names()[i] != "" {
+			values = append(values, value.OfInt(n))
+		}
+	}
+	return values
+}
+
+func (s *ExecSQL) Layout(d *step.Design) (*row.Layout, error) {
+	if s.EachRow {
+		return s.addTo(d.In), nil
+	}
+	return s.addTo(row.NewLayout()), nil
+}
+
+// runScript keeps a refusal from spoiling a transaction that the step goes on with.
+func (s *session) runScript(sql string, single bool) (lines result.Lines, err error) {
+	err = s.tryIfTolerant(func() (err error) {
+		lines, err = s.Run(s.ctx, sql, single)
+		return err
+	})
+	return lines, err
+}
+
+func (s *session) tryIfTolerant(do func() error) error {
+	if s.c.HasErrorHop() {
+		return s.Try(s.ctx, do)
+	}
+	return do()
+}
+
+func (s *ExecSQL) Open(c *step.Context) (step.Work, error) {
+	db, err := connect(c, s.Connection)
+	if err != nil {
+		return nil, err
+	}
+	sql := withVariables(c.Vars.Expand, s.SQL, s.Variables)
+	if s.EachRow {
+		return step.EachRow(c, func(in, _ *row.Layout) (step.RowFunc, error) { return s.bind(db, sql, in) }), nil
+	}
+	lines, err := db.runScript(sql, s.Single)
+	return func() error {
+		out, err := c.Layout(nil)
+		if err != nil {
+			return err
+		}
+		w := step.NewRowWriter(c, out)
+		return w.Finish(w.Add(s.appendTo(nil, lines)...))
+	}, err
+}
+
+func (s *ExecSQL) bind(db *session, sql string, in *row.Layout) (step.RowFunc, error) {
+	places, err := in.FindAll(mapped(s.Arguments, func(a SQLArg) string { return a.Field }))
+	if err != nil {
+		return nil, err
+	}
+	prepare := s.substituting
+	if s.Bind {
+		prepare = s.binding
+	}
+	run, err := prepare(db, sql, in, places)
+	return func(values []value.Value, out *step.RowWriter) error {
+		lines, err := run(values)
+		if err != nil {
+			return badIfRefused("ExecSQL001", err)
+		}
+		return out.Add(s.appendTo(values, lines)...)
+	}, err
+}
+
+type rowScript func(values []value.Value) (result.Lines, error)
+
+// substituting puts a value's text in the place of every question mark, even within quotes.
+func (s *ExecSQL) substituting(db *session, sql string, in *row.Layout, places []int) (rowScript, error) {
+	parts := strings.Split(sql, "?")
+	if len(parts)-1 > len(places) {
+		return nil, fmt.Errorf("the SQL has %d question marks, but only %d parameters are listed", len(parts)-1, len(places))
+	}
+	texts := make([]func([]value.Value) string, len(places))
+	for i, at := range places {
+		var err error
+		if texts[i], err = textOf(db.c, in, in.Fields[at].Name); err != nil {
+			return nil, err
+		}
+	}
+	return func(values []value.Value) (result.Lines, error) {
+		var script strings.Builder
+		for i, part := range parts[:len(parts)-1] {
+			text := texts[i](values)
+			if s.Quote && in.Fields[places[i]].Type == value.String {
+				text = db.Literal(text)
+			}
+			script.WriteString(part + text)
+		}
+		return db.runScript(script.String()+parts[len(parts)-1], s.Single)
+	}, nil
+}
+
+// binding gives each statement of a script all the parameters or, when they add up, its share of them.
+func (s *ExecSQL) binding(db *session, sql string, in *row.Layout, places []int) (rowScript, error) {
+	texts := db.Split(sql)
+	if s.Single && db.Family() != database.PostgreSQL && db.Family() != database.SQLite {
+		texts = []string{sql}
+	}
+	var statements []*database.Statement
+	var shares [][]int
+	rest := places
+	for _, text := range texts {
+		share := places
+		if n := db.Markers(text); db.Markers(sql) == len(places) {
+			share, rest = rest[:n], rest[n:]
+		} else if n == 0 {
+			share = nil
+		}
+		statements, shares = append(statements, db.Prepare(text, fieldsAt(in, share)...)), append(shares, share)
+	}
+	return func(values []value.Value) (total result.Lines, err error) {
+		err = db.tryIfTolerant(func() error {
+			for i, st := range statements {
+				lines, err := db.Execute(db.ctx, st.With(mapped(shares[i], func(at int) value.Value { return values[at] })...))
+				if total = total.Plus(lines); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		return total, err
+	}, nil
+}

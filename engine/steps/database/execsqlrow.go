@@ -1,0 +1,65 @@
+package database
+
+import (
+	"fmt"
+
+	"spoon/engine/database"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/value"
+)
+
+func init() {
+	step.Register[ExecSQLRow](spec.About{
+		ID: "ExecSQLRow", Name: "Execute row SQL script", Category: "Scripting", Icon: "scripting/sql", SideEffects: true,
+		Help: "Runs the SQL that each row holds, or that is in the file that it names.",
+	}, step.Traits{ErrorHop: true, Reads: step.ReadsNamed})
+}
+
+// ExecSQLRow runs each row's own script.
+type ExecSQLRow struct {
+	Connection string `path:"connection" label:"Connection" is:"connection,required" inject:"CONNECTION_NAME"`
+	Commit     int    `path:"commit" label:"Commit" new:"1" inject:"COMMIT_SIZE" help:"After how many rows. 0 commits every statement."`
+	Single     bool   `path:"sendOneStatement" label:"Send SQL as single statement" default:"Y" inject:"SEND_SINGLE_STATEMENT"`
+	Field      string `path:"sql_field" label:"SQL field name" is:"field,required" inject:"SQL_FIELD_NAME"`
+	FromFile   bool   `path:"sqlFromfile" label:"Read SQL from file" inject:"READ_SQL_FROM_FILE"`
+	Statistics
+}
+
+func (s *ExecSQLRow) Layout(d *step.Design) (*row.Layout, error) { return s.addTo(d.In), nil }
+
+func (s *ExecSQLRow) Open(c *step.Context) (step.Work, error) {
+	const code = "ExecSQLRow001"
+	db, err := connect(c, s.Connection)
+	if err != nil {
+		return nil, err
+	}
+	commits := &database.Writer{Session: db.Session, CommitSize: int64(max(s.Commit, 0))}
+	return step.EachRow(c, func(in, _ *row.Layout) (step.RowFunc, error) {
+		text, err := textOf(c, in, s.Field)
+		return func(values []value.Value, out *step.RowWriter) (err error) {
+			sql := text(values)
+			if sql == "" {
+				return step.BadRow("", code, fmt.Errorf("the field %q is empty", s.Field))
+			} else if s.FromFile {
+				if sql, err = database.ReadScript(c.Scope, sql); err != nil {
+					return step.BadRow("", code, err)
+				}
+			}
+			if s.Commit > 0 {
+				if err := db.Begin(db.ctx); err != nil {
+					return err
+				}
+			}
+			lines, err := db.runScript(sql, s.Single)
+			if err != nil {
+				return badIfRefused(code, err)
+			}
+			if err := commits.Count(db.ctx, 1); err != nil {
+				return err
+			}
+			return out.Add(s.appendTo(values, lines)...)
+		}, err
+	}), nil
+}
