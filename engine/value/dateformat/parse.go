@@ -92,8 +92,6 @@ func (r *reader) read(p *part) error {
 		r.at += len(p.text)
 		return nil
 	}
-	start := r.at
-	r.at = len(r.text) - len(strings.TrimLeft(r.text[r.at:], " \t"))
 	names := r.format.names
 	switch {
 	case p.letter == 'G':
@@ -104,7 +102,10 @@ func (r *reader) read(p *part) error {
 		return r.readName(calendar.DayOfWeek, 1, "a weekday", names.Weekdays, names.ShortWeekdays)
 	case (p.letter == 'M' || p.letter == 'L') && p.count >= 3:
 		return r.readName(calendar.Month, 0, "a month's name", names.Months, names.ShortMonths, names.MonthsAlone, names.ShortMonthsAlone)
-	case p.letter == 'X' || p.letter == 'z' || p.letter == 'Z':
+	}
+	start := r.at
+	r.at = len(r.text) - len(strings.TrimLeft(r.text[r.at:], " \t"))
+	if p.letter == 'X' || p.letter == 'z' || p.letter == 'Z' {
 		return r.readZone(p)
 	}
 	limit := len(r.text)
@@ -123,10 +124,14 @@ func (r *reader) read(p *part) error {
 
 // matchLength is the length of name if the text goes on with it, in either case, or else 0.
 func (r *reader) matchLength(name string) int {
-	if rest := r.text[r.at:]; len(name) <= len(rest) && strings.EqualFold(rest[:len(name)], name) {
-		return len(name)
+	rest := r.text[r.at:]
+	if name == "" || len(name) > len(rest) || (name[0]^rest[0])&^0x20 != 0 && name[0] < utf8.RuneSelf {
+		return 0
 	}
-	return 0
+	if !strings.EqualFold(rest[:len(name)], name) {
+		return 0
+	}
+	return len(name)
 }
 
 func (r *reader) readName(field calendar.Field, first int, what string, lists ...[]string) error {

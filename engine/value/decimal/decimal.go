@@ -74,6 +74,8 @@ func quotient(a, b *apd.Decimal, precision Precision) (d *apd.Decimal, exact boo
 	d, exact = numberformat.Round(d, precision.Digits-int(d.NumDigits())-int(d.Exponent), precision.Mode)
 	if exact {
 		d = shortened(d, preferred)
+	} else if int(d.NumDigits()) > precision.Digits { // 99 was rounded to 100
+		d = shortened(d, d.Exponent+1)
 	}
 	return d, exact
 }

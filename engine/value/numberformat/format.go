@@ -32,12 +32,15 @@ func (f *Format) AppendFloat(dst []byte, x float64) []byte {
 	if f.Shift != 0 {
 		x *= float64(tens[f.Shift])
 	}
-	if f.isDirect() {
-		if scaled, places, ok := f.scale(math.Abs(x)); ok {
-			return f.appendScaled(dst, math.Signbit(x), scaled, places)
-		}
+	scaled, places, ok := f.scale(math.Abs(x))
+	switch {
+	case !ok || f.MinExponent > 0:
+		return f.appendAnyFloat(dst, x)
+	case f.isDirect():
+		return f.appendScaled(dst, math.Signbit(x), scaled, places)
 	}
-	return f.appendAnyFloat(dst, x)
+	var buf [24]byte
+	return f.appendDigits(dst, wholeDigits(strconv.AppendUint(buf[:0], scaled, 10), -places, math.Signbit(x)))
 }
 
 func (f *Format) appendAnyFloat(dst []byte, x float64) []byte {

@@ -1,0 +1,45 @@
+package similarity
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestDistances(t *testing.T) {
+	long := strings.Repeat("ab", shortText)
+	for _, test := range []struct{ a, b, want string }{
+		{"kitten", "sitting", "3 3 -3 0.746 0.746 0.364"},
+		{"MARTHA", "MARHTA", "2 1 -2 0.944 0.961 0.400"},
+		{"France", "fRANCE", "6 6 0 0.000 0.000 1.000"},
+		{"a😀", "a", "1 1 -1 0.833 0.850 0.000"},
+		{"", "ab", "2 2 -2 0.000 0.000 0.000"},
+		{long, long, "0 0 0 1.000 1.000 1.000"},
+	} {
+		a, b := test.a, test.b
+		got := fmt.Sprintf("%d %d %d %.3f %.3f %.3f",
+			Levenshtein(a, b), DamerauLevenshtein(a, b), NeedlemanWunsch(a, b), Jaro(a, b), JaroWinkler(a, b), LetterPairs(a, b))
+		if got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}
+
+func TestPhoneticCodes(t *testing.T) {
+	for name, want := range map[string]string{
+		"Ashcraft": "A261 A03039026 AXKR AXKR",
+		"Tymczak":  "T522 T6083503 TMKS TMSK",
+		"Pfister":  "P236 P1203609 PFST PFST",
+		"Knight":   "K523 K380406 NT NT",
+		"Schmidt":  "S530 S30806 SKMT XMT",
+		"Thompson": "T512 T6081308 0MPS TMPS",
+		"Xavier":   "X160 X50209 SFR SF",
+		"laughter": "L236 L7040609 LTR LFTR",
+		"Müller":   "M460 M80709 MLR MLR",
+		"":         "   ",
+	} {
+		if got := strings.Join([]string{Soundex(name), RefinedSoundex(name), Metaphone(name), DoubleMetaphone(name)}, " "); got != want {
+			t.Errorf("%s: %s, want %s", name, got, want)
+		}
+	}
+}
