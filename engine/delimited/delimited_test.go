@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -114,17 +115,31 @@ func FuzzScanner(f *testing.F) {
 			t.Fatalf("%v, %v at once; %v, %v byte by byte", records, err, trickled, trickledErr)
 		}
 		for _, record := range records {
-			fields := d.Fields(record.Text)
-			columns := make([][]string, len(fields))
-			for i := range columns {
-				columns[i] = make([]string, 1)
-			}
-			(&Splitter{Dialect: d}).Into(columns, 0, record.Text)
-			for i, field := range fields {
-				if columns[i][0] != field {
-					t.Fatalf("%q: %q, but %q one by one", record.Text, columns, fields)
-				}
-			}
+			checkInto(t, d, record.Text)
+		}
+	})
+}
+
+func checkInto(t interface{ Fatalf(string, ...any) }, d Dialect, record string) {
+	fields := append(d.Fields(record), "")
+	columns := make([][]string, len(fields))
+	for i := range columns {
+		columns[i] = make([]string, 1)
+	}
+	(&Splitter{Dialect: d}).Into(columns, 0, record)
+	if got := slices.Concat(columns...); !slices.Equal(got, fields) {
+		t.Fatalf("%q: %q, but %q one by one", record, got, fields)
+	}
+}
+
+func TestWordsAgreeWithBytes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := []string{",", `"`, "-", "\n", "é", "¬", "0123456789", strings.Repeat("x", 61)}
+		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
+		checkInto(t, comma, text)
+		got, suspect := NewTelltales(",", `"`).Append([]byte("<"), text)
+		if string(got) != "<"+text || suspect != strings.ContainsAny(text, ",\"\n") {
+			t.Fatalf("%q gave %q, %v", text, got, suspect)
 		}
 	})
 }

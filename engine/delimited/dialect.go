@@ -1,7 +1,10 @@
 // Package delimited is Kettle's dialect of CSV: it cuts text into records, and records into fields.
 package delimited
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Dialect says how fields are written. With no Separator, a record is a plain line.
 //
@@ -147,19 +150,46 @@ func (s *Splitter) Count(record string) int {
 // Into stores the record's field i in columns[i][row], where that column is not nil.
 // Columns beyond the record's fields are left as they are.
 func (s *Splitter) Into(columns [][]string, row int, record string) {
-	plain := s.plain()
+	if !s.plain() || len(record) < 8 {
+		s.cutEach(columns, row, record)
+		return
+	}
+	text, separator, enclosure := bytesOf(record), s.Separator[0], -1
+	if s.Enclosure != "" {
+		enclosure = int(s.Enclosure[0])
+	}
+	start, window := 0, 0
+	places := placesOf(text, window, separator)
 	for _, column := range columns {
-		field, more := record, false
-		if !plain || record != "" && s.Enclosure != "" && record[0] == s.Enclosure[0] {
-			field, record, more = s.Cut(record)
-		} else if at := strings.IndexByte(record, s.Separator[0]); at >= 0 {
-			field, record, more = record[:at], record[at+1:], true
+		for places == 0 && window+64 < len(text) {
+			window += 64
+			places = placesOf(text, window, separator)
+		}
+		end := min(window+bits.TrailingZeros64(places), len(text))
+		field := record[start:end]
+		if field != "" && int(field[0]) == enclosure {
+			var length int
+			field, length = s.enclosed(record[start:])
+			if start+length != end {
+				end, window = start+length, start+length
+				places = placesOf(text, window, separator)
+			}
 		}
 		if column != nil {
 			column[row] = field
 		}
-		if !more {
+		if end == len(text) {
 			return
+		}
+		start, places = end+1, places&(places-1)
+	}
+}
+
+func (s *Splitter) cutEach(columns [][]string, row int, record string) {
+	for i, more := 0, true; more && i < len(columns); i++ {
+		var field string
+		if field, record, more = s.Cut(record); columns[i] != nil {
+			columns[i][row] = field
 		}
 	}
 }

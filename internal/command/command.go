@@ -15,6 +15,7 @@ import (
 
 	"spoon/delegates"
 	"spoon/engine/logs"
+	"spoon/engine/spill"
 	"spoon/engine/vars"
 	"spoon/graph"
 )
@@ -42,6 +43,7 @@ type command struct {
 
 // Main runs pan, for transformations, or kitchen, for jobs, and gives the exit code.
 func Main(kind graph.Kind, args []string, stdout, stderr io.Writer) int {
+	spill.EaseCollector()
 	c := &command{kind: kind, program: "Pan", console: &console{stdout: stdout, stderr: stderr}}
 	if kind == graph.Job {
 		c.program = "Kitchen"

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"spoon/engine/charset"
+	"spoon/engine/delimited"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
@@ -24,7 +25,8 @@ type lineFormat struct {
 	env                           *value.Env
 	charset                       charset.Charset
 	separator, enclosure, lineEnd string
-	telltale                      [256]bool // the bytes that may mean that a value needs its enclosure
+	telltale                      [256]bool           // the bytes that may mean that a value needs its enclosure
+	telltales                     delimited.Telltales // the same, for the cells that are plain
 	cells                         []cellFormat
 	header                        []byte // in UTF-8
 }
@@ -39,6 +41,7 @@ type cellFormat struct {
 	nullText string
 	enclose  bool // always
 	check    bool // where needed
+	plain    bool // a String that is written as it is, and enclosed where needed
 }
 
 func newLineFormat(c *step.Context, s *TextFileOutput, encoding charset.Charset, in *row.Layout) (*lineFormat, error) {
@@ -112,6 +115,11 @@ func (f *lineFormat) addCell(c *step.Context, s *TextFileOutput, at int, m value
 			cell.format = asRead(formatter)
 		}
 	}
+	cell.plain = m.Type == value.String && cell.trim == "" && cell.length == 0 && cell.nullText == "" &&
+		cell.check && !cell.enclose && f.separator != ""
+	if cell.plain {
+		f.telltales = delimited.NewTelltales(f.separator, f.enclosure)
+	}
 	f.cells = append(f.cells, cell)
 	return nil
 }
@@ -171,6 +179,11 @@ func (f *lineFormat) appendRow(dst []byte, rows *row.Batch, r int, binary [][2]i
 		}
 		start, column := len(dst), rows.Columns[cell.at]
 		switch {
+		case cell.plain: // a null holds the empty text
+			var suspect bool
+			if dst, suspect = f.telltales.Append(dst, column.Strings[r]); !suspect {
+				continue
+			}
 		case column.IsNull(r) || cell.kind == value.None:
 			dst = append(dst, cell.nullText...)
 		case cell.format != nil:

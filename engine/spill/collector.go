@@ -1,0 +1,7 @@
+package spill
+
+var ballast []byte
+
+// EaseCollector gives the heap a floor. A run that streams holds only a few megabytes, and would else be
+// collected a hundred times a second. The ballast is never touched, so it takes no memory itself.
+func EaseCollector() { ballast = make([]byte, 20<<20) }
