@@ -11,7 +11,7 @@ import (
 // Missing is the number of a key that a Table does not hold.
 const Missing = -1
 
-// Table numbers distinct keys from 0, in the order that they are added. The zero Table is empty.
+// Table numbers distinct keys from 0, in the order that they are added. No key may begin another. The zero Table is empty.
 // Find is safe for concurrent use while nothing is added.
 type Table struct {
 	slots []slot // open addressing, at most half full
@@ -62,7 +62,7 @@ func (t *Table) resolve(dst []int32, list *packed.List, add bool) []int32 {
 	const stride = 128
 	var hashes [stride]uint32
 	var guesses [stride]slot
-	var guessed [stride][]byte
+	var starts [stride]int
 	mask := uint32(len(t.slots) - 1)
 	for base := 0; base < len(dst); base += stride {
 		n := min(stride, len(dst)-base)
@@ -73,14 +73,19 @@ func (t *Table) resolve(dst []int32, list *packed.List, add bool) []int32 {
 			guesses[i] = t.slots[hashes[i]&mask]
 		}
 		for i := range n {
-			if guesses[i].number != 0 {
-				guessed[i] = t.keys.At(int(guesses[i].number - 1))
+			for at := hashes[i]; guesses[i].hash != hashes[i] && guesses[i].number != 0; {
+				at++
+				guesses[i] = t.slots[at&mask]
 			}
 		}
 		for i := range n {
-			key := list.At(base + i)
-			if guess := guesses[i]; guess.hash == hashes[i] && guess.number != 0 && bytes.Equal(guessed[i], key) {
-				dst[base+i] = guess.number - 1
+			starts[i] = t.keys.Start(int(max(guesses[i].number-1, 0)))
+		}
+		packed.Warm(t.keys.Data, starts[:n])
+		for i := range n {
+			// No key begins another, so the guess's length need not be read.
+			if key := list.At(base + i); guesses[i].number != 0 && bytes.HasPrefix(t.keys.Data[starts[i]:], key) {
+				dst[base+i] = guesses[i].number - 1
 			} else {
 				dst[base+i] = t.probe(key, hashes[i], add)
 			}

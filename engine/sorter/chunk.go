@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"spoon/engine/packed"
 )
 
 // chunk is records in the order they came: each a key, its payload's length and the payload.
@@ -41,10 +43,19 @@ func (c *chunk) drain(to *run, unique bool) error {
 	c.spare = slices.Grow(c.spare[:0], len(c.items))[:len(c.items)]
 	c.sortFrom(c.items, 0)
 	c.writer = writer{run: to, unique: unique, block: c.writer.block[:0]}
-	for _, it := range c.items {
-		key, rest := c.data[it.start:it.start+it.keySize], c.data[it.start+it.keySize:]
-		size, rest := cutSize(rest)
-		c.writer.add(key, rest[:size])
+	const stride, cacheLine = 64, 64
+	lines, typical := make([]int, 0, 3*stride), len(c.data)/max(len(c.items), 1)
+	for items := range slices.Chunk(c.items, stride) {
+		lines = lines[:0]
+		for _, it := range items {
+			lines = append(lines, int(it.start), int(it.start)+min(typical, cacheLine), int(it.start)+min(typical, 2*cacheLine))
+		}
+		packed.Warm(c.data, lines)
+		for _, it := range items {
+			key, rest := c.data[it.start:it.start+it.keySize], c.data[it.start+it.keySize:]
+			size, rest := cutSize(rest)
+			c.writer.add(key, rest[:size])
+		}
 	}
 	return c.writer.flush()
 }

@@ -82,6 +82,7 @@ func (x *index) find(list *packed.List, layout *row.Layout) *row.Batch {
 			places[i] = x.rows[number].start
 		}
 	}
+	packed.Warm(x.values, places)
 	return packed.Unpack(layout, x.values, places)
 }
 
