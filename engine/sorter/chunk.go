@@ -43,7 +43,7 @@ func (c *chunk) drain(to *run, unique bool) error {
 	c.spare = slices.Grow(c.spare[:0], len(c.items))[:len(c.items)]
 	c.sortFrom(c.items, 0)
 	c.writer = writer{run: to, unique: unique, block: c.writer.block[:0]}
-	const stride, cacheLine = 64, 64
+	const stride = 64
 	lines, typical := make([]int, 0, 3*stride), len(c.data)/max(len(c.items), 1)
 	for items := range slices.Chunk(c.items, stride) {
 		lines = lines[:0]

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+
+	"spoon/engine/packed"
 )
 
 // Cursor merges runs with a tree of losers. Each entry of the tree has an offset-value code: where its key first
@@ -36,6 +38,7 @@ const (
 type reader struct {
 	run          *run
 	rest         []byte
+	cold         int // how much of rest is not yet in the cache
 	key, payload []byte
 }
 
@@ -136,6 +139,9 @@ func (c *Cursor) advance(run int) uint64 {
 	if len(r.rest) == 0 && !c.refill(r) {
 		return runEnded
 	}
+	if len(r.rest) <= r.cold {
+		r.warm()
+	}
 	shared, rest := cutSize(r.rest)
 	suffix, rest := cutSize(rest)
 	payload, rest := cutSize(rest)
@@ -150,6 +156,16 @@ func (c *Cursor) refill(r *reader) bool {
 	}
 	var err error
 	r.rest, err = r.run.pop()
-	c.err = cmp.Or(err, c.ctx.Err())
+	r.cold, c.err = len(r.rest), cmp.Or(err, c.ctx.Err())
 	return c.err == nil
+}
+
+// warm reads ahead, since the processor does not see the pattern in so many runs.
+func (r *reader) warm() {
+	var lines [32]int
+	for i := range lines {
+		lines[i] = (i + 2) * cacheLine
+	}
+	packed.Warm(r.rest, lines[:])
+	r.cold = len(r.rest) - len(lines)*cacheLine
 }

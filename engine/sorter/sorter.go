@@ -15,6 +15,7 @@ import (
 const (
 	largestChunk = 8 << 20 // about what a processor's cache holds
 	blockSize    = 32 << 10
+	cacheLine    = 64
 	mostWorkers  = 4 // they sort faster than one step can hand them rows
 )
 
