@@ -63,7 +63,7 @@ func Scope(doc *graph.Document, config ExecutionConfiguration) (*host.Scope, err
 	root.Arguments = config.Arguments
 	scope := root.Enter(doc, config.Parameters)
 	if !config.ReplayDate.IsZero() {
-		scope.Started = config.ReplayDate
+		scope.Started, scope.Replays = config.ReplayDate, true
 	}
 	return scope, nil
 }

@@ -49,7 +49,7 @@ func guessField(name string, samples []string, styles []numberStyle, monthFirst 
 	if len(samples) == 0 {
 		return m
 	}
-	if all(samples, isTruthValue) {
+	if all(samples, isTruthValue) && !all(samples, func(text string) bool { return strings.EqualFold(text, samples[0]) }) {
 		m.Type = value.Boolean
 		return m
 	}

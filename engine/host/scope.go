@@ -26,7 +26,8 @@ type Scope struct {
 	Arguments []string
 	Given     map[string]string // the values that the document's parameters were given, defaults aside
 	Started   time.Time         // when the document's run began, or the date that it replays
-	Depth     int               // how many documents it is inside of, itself included
+	Replays   bool
+	Depth     int // how many documents it is inside of, itself included
 
 	Batch    Batch // the document's; a log table gives it its id and dates
 	JobBatch Batch // that of the nearest job above the document
@@ -52,6 +53,7 @@ func (s *Scope) Enter(doc *graph.Document, parameters map[string]string) *Scope 
 		inner.JobBatch = s.Batch
 	}
 	inner.Batch = Batch{ID: -1, Start: time.Date(1900, 1, 1, 0, 0, 0, 0, time.Local), End: inner.Started}
+	inner.Replays = false
 	if doc.Kind() == graph.Job {
 		inner.Vars = s.Vars.Child(vars.OwnedByJob)
 		inner.setInternal("Internal.Job.")

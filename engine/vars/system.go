@@ -7,11 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/magiconair/properties"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // KettleVersion is the Kettle release whose behaviour the engine follows.
@@ -52,12 +55,27 @@ func System() (*Space, error) {
 // ParseProperties reads a Java properties file, leaving the variables in its values as written.
 // Kettle writes such files in Latin-1, and editors in UTF-8.
 func ParseProperties(data []byte) (*properties.Properties, error) {
-	loader := properties.Loader{Encoding: properties.ISO_8859_1, DisableExpansion: true}
-	if utf8.Valid(data) {
-		loader.Encoding = properties.UTF8
-		data = []byte(strings.TrimPrefix(string(data), "\ufeff"))
+	if !utf8.Valid(data) {
+		data, _ = charmap.ISO8859_1.NewDecoder().Bytes(data)
 	}
-	return loader.LoadBytes(data)
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	if strings.Contains(strings.ToLower(text), `\ud`) {
+		text = joinSurrogates(text)
+	}
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	return loader.LoadBytes([]byte(text))
+}
+
+// joinSurrogates replaces the pairs of escapes that stand for one character, which the loader would read as two faulty ones.
+func joinSurrogates(text string) string {
+	escapes := regexp.MustCompile(`\\\\|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})`)
+	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
+		var high, low rune
+		if _, err := fmt.Sscanf(escape, `\u%4x\u%4x`, &high, &low); err != nil {
+			return escape
+		}
+		return string(utf16.DecodeRune(high, low))
+	})
 }
 
 func javaProperties() map[string]string {

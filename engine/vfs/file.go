@@ -29,6 +29,9 @@ type File struct {
 // String is the file's one name, for users and for result files: its path when it is local, and else its URL.
 // It holds no password.
 func (f File) String() string {
+	if f.sys == nil {
+		return ""
+	}
 	if osPath, ok := f.Local(); ok {
 		return osPath
 	}

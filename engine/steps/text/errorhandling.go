@@ -1,9 +1,14 @@
 package text
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"spoon/engine/files"
 	"spoon/engine/row"
@@ -24,7 +29,7 @@ type ErrorHandling struct {
 	BadFileTextField  string `path:"file_error_message_field" label:"File error message field" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_MESSAGE_FIELD"`
 	MissingFolder     string `path:"error_line_files_destination_directory" label:"Folder for notes on missing files" is:"folder,vars" when:"IgnoreErrors" inject:"ERROR_FILES_TARGET_DIR"`
 	MissingExtension  string `path:"error_line_files_extension" label:"Their extension" new:"error" when:"MissingFolder" inject:"ERROR_FILES_EXTENTION"`
-	BadLinesFolder    string `path:"line_number_files_destination_directory" label:"Folder for failing line numbers" is:"folder,vars" when:"IgnoreErrors" inject:"LINE_NR_FILES_TARGET_DIR"`
+	BadLinesFolder    string `path:"line_number_files_destination_directory" label:"Folder for failing line numbers" is:"folder,vars" when:"IgnoreErrors" help:"A run with that run's start as its replay date reads only those lines." inject:"LINE_NR_FILES_TARGET_DIR"`
 	BadLinesExtension string `path:"line_number_files_extension" label:"Their extension" new:"line" when:"BadLinesFolder" inject:"LINE_NR_FILES_EXTENTION"`
 	WarningFolder     string `path:"bad_line_files_destination_directory" inert:"Kettle writes no warning files either" inject:"WARNING_FILES_TARGET_DIR"`
 	WarningExtension  string `path:"bad_line_files_extension" new:"warning" inert:"Kettle writes no warning files either" inject:"WARNING_FILES_EXTENTION"`
@@ -76,12 +81,16 @@ func (h *ErrorHandling) errorColumns(faults []value.Fault, n int) (columns []*va
 type problemFiles struct {
 	*ErrorHandling
 	c       *step.Context
+	started time.Time
 	notes   map[string]io.Writer
 	ignored int
 }
 
 func newProblemFiles(c *step.Context, h *ErrorHandling) *problemFiles {
-	p := &problemFiles{ErrorHandling: h, c: c, notes: map[string]io.Writer{}}
+	p := &problemFiles{ErrorHandling: h, c: c, started: c.Started, notes: map[string]io.Writer{}}
+	if c.Replays {
+		p.started = time.Now()
+	}
 	c.OnClose(func(step.Outcome) error {
 		if p.ignored > 0 {
 			c.Log.Basicf("Lines whose errors were ignored: %d", p.ignored)
@@ -91,11 +100,41 @@ func newProblemFiles(c *step.Context, h *ErrorHandling) *problemFiles {
 	return p
 }
 
+func (p *problemFiles) noteName(folder, extension string, about vfs.File, run time.Time) string {
+	return folder + "/" + about.Base() + "." + run.In(p.c.Values.Zone).Format("02012006-150405") + files.Ending(files.NoSplit, extension)
+}
+
+// toReplay gives the lines of a file that failed in the run being replayed, or nil when all its lines are to be read.
+func (p *problemFiles) toReplay(file vfs.File) (map[int64]bool, error) {
+	if !p.c.Replays || !p.HasSideEffects() {
+		return nil, nil
+	}
+	if _, err := files.Lookup(p.c.Scope, p.noteName(p.MissingFolder, p.MissingExtension, file, p.c.Started)); err == nil {
+		return nil, nil
+	}
+	lines := map[int64]bool{}
+	note, err := files.Lookup(p.c.Scope, p.noteName(p.BadLinesFolder, p.BadLinesExtension, file, p.c.Started))
+	if errors.Is(err, fs.ErrNotExist) {
+		return lines, nil
+	} else if err != nil {
+		return nil, err
+	}
+	numbers, err := note.ReadAll()
+	for number := range strings.FieldsSeq(string(numbers)) {
+		line, err := strconv.ParseInt(number, 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %.20q is not a line number", note.File, number)
+		}
+		lines[line] = true
+	}
+	return lines, err
+}
+
 func (p *problemFiles) note(folder, extension string, about vfs.File, line any) error {
 	if folder == "" {
 		return nil
 	}
-	name := folder + "/" + about.Base() + "." + p.c.Started.In(p.c.Values.Zone).Format("02012006-150405") + files.Ending(files.NoSplit, extension)
+	name := p.noteName(folder, extension, about, p.started)
 	if p.notes[name] == nil {
 		out, err := files.Create(p.c, name, files.Writing{MakeFolder: true, AddToResult: true})
 		if err != nil {

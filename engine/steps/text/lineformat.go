@@ -235,12 +235,19 @@ func (f *lineFormat) appendFitted(dst []byte, cell *cellFormat, text string) []b
 
 func (f *lineFormat) needsEnclosure(text string) bool {
 	for i := range len(text) {
-		if c := text[i]; f.telltale[c] && (c == '\n' || c == '\r' ||
-			f.separator != "" && strings.HasPrefix(text[i:], f.separator) || strings.HasPrefix(text[i:], f.enclosure)) {
+		if c := text[i]; f.telltale[c] && (c == '\n' || c == '\r' || f.startsSeparator(text[i:]) || strings.HasPrefix(text[i:], f.enclosure)) {
 			return true
 		}
 	}
 	return false
+}
+
+// startsSeparator is also true of a value's last "|", which the separator "||" after it would complete.
+func (f *lineFormat) startsSeparator(rest string) bool {
+	if unmatched, cut := strings.CutPrefix(f.separator, rest); cut {
+		return strings.HasPrefix(f.separator, unmatched)
+	}
+	return f.separator != "" && strings.HasPrefix(rest, f.separator)
 }
 
 // enclosed encloses the value that starts at dst[start], if the cell asks for that.

@@ -152,7 +152,17 @@ func (r *textReader) readAll(list []textInputFile) error {
 func (r *textReader) readFile(file textInputFile, begun *bool) error {
 	files.NoteRead(r.c, r.AddToResult, file.File)
 	defer r.c.Counts.Updated.Add(1) // Kettle counts its files there
-	send := r.sender(file)
+	send, add := r.sender(file), r.add
+	if only, err := r.problems.toReplay(file.File); err != nil {
+		return err
+	} else if only != nil {
+		add = func(record delimited.Record) error {
+			if !only[record.Line] {
+				return nil
+			}
+			return r.add(record)
+		}
+	}
 	return r.Compression.EachPart(file.File, func(part string, content io.Reader) error {
 		s := newSource(part, content, r.charset, r.dialect)
 		r.loader.watch(file.Entry, s)
@@ -167,7 +177,7 @@ func (r *textReader) readFile(file textInputFile, begun *bool) error {
 			r.lines++
 			r.c.Counts.Input.Add(1)
 		}}
-		return pages.each(r.add)
+		return pages.each(add)
 	})
 }
 
