@@ -177,7 +177,7 @@ func settingsHelp(schema *spec.Schema) string {
 	var out strings.Builder
 	add := func(s *spec.Setting) {
 		if help := helpOf(s); help != "" && s.Label != "" {
-			out.WriteString("\n\n**" + translate(s.Label) + "**: " + help)
+			out.WriteString("\n\n**" + translate(s.Label) + "**: " + literally(help))
 		}
 	}
 	for _, s := range schema.Settings {
@@ -188,6 +188,17 @@ func settingsHelp(schema *spec.Schema) string {
 		}
 	}
 	return out.String()
+}
+
+// literally keeps Markdown from reading words such as $[09] or .*\.csv as its own.
+func literally(text string) string {
+	words := strings.Fields(text)
+	for i, word := range words {
+		if strings.ContainsAny(word, `[]*<\`) {
+			words[i] = "`" + word + "`"
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func helpOf(s *spec.Setting) string {

@@ -29,6 +29,7 @@ type page struct {
 	labelWidth *float32 // shared by a dialog's pages, so that they line up
 	lines      []line
 	group      string
+	scroll     *container.Scroll // nil over the tabs
 }
 
 type line struct {
@@ -159,7 +160,7 @@ func (p *page) scrolled() fyne.CanvasObject {
 			p.lines[i].object = container.NewStack(l.object, cover)
 		}
 	}
-	scroll.Content = p.box()
+	p.scroll, scroll.Content = scroll, p.box()
 	return scroll
 }
 
@@ -207,6 +208,9 @@ func (p *page) MinSize([]fyne.CanvasObject) fyne.Size {
 
 func (p *page) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	spare := max(0, size.Height-p.MinSize(nil).Height) / max(1, p.growing())
+	if p.scroll != nil && p.scroll.Size().Height < size.Height {
+		size.Width -= fynetheme.ScrollBarSize()
+	}
 	var y float32
 	for _, l := range p.lines {
 		x, height, own := *p.labelWidth+gap, l.height(), l.object.MinSize().Height
