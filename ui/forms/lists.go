@@ -51,7 +51,7 @@ func (sh *sheet) listControl(s *spec.Setting) *control {
 		tools, enables = append(tools, button), append(enables, button)
 	}
 	c := titled(s.Label, helpOf(s), grid, tools...)
-	c.input, c.enables, c.commit, c.review, c.width = grid, enables, grid.Commit, grid.Refresh, max(width+40, 620)
+	c.input, c.enables, c.commit, c.review, c.width = grid, enables, grid.Commit, grid.Refresh, max(width+40, 720)
 	c.load = func() { grid.SetRows(sh.record.Items(s)); grid.FitColumns() }
 	return c
 }

@@ -218,7 +218,7 @@ func (d *Dialog) SetStatus(text string, importance widget.Importance) {
 	d.status.Importance, d.status.Hidden = importance, text == ""
 	d.status.Resize(fyne.NewSize(d.body.Size().Width, 0))
 	d.status.SetText(text)
-	d.frame.Refresh()
+	d.frame.refit()
 }
 
 // SetError shows an error over the buttons; nil removes it.

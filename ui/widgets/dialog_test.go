@@ -67,6 +67,17 @@ func TestDialogKeys(t *testing.T) {
 	}
 }
 
+func TestDialogGrowsFromItsCorner(t *testing.T) {
+	content := container.NewStack()
+	d := ShowDialog(uitest.New(t).Canvas(), DialogOptions{Content: content, Size: fyne.NewSize(500, 300)})
+	corner, size := originOf(content), content.Size()
+	d.SetError(errors.New("wrong"))
+	d.frame.handles[3].Dragged(&fyne.DragEvent{Dragged: fyne.NewDelta(100, 40)})
+	if grown := content.Size().Subtract(size); originOf(content) != corner || grown.Width != 100 || grown.Height < 39 || grown.Height > 41 {
+		t.Errorf("the content went from %v to %v, and grew by %v", corner, originOf(content), grown)
+	}
+}
+
 func TestDialogOpenedByConfirmingStays(t *testing.T) {
 	ui := uitest.New(t)
 	var next *Dialog

@@ -52,10 +52,21 @@ func (f *frame) move(by fyne.Delta) {
 }
 
 func (f *frame) grow(dx, dy float32) {
-	before := f.size
-	f.wanted, f.maximised = before.AddWidthHeight(dx, dy), false
-	after := f.panelSize()
-	f.move(fyne.NewDelta((after.Width-before.Width)/2, (after.Height-before.Height)/2))
+	f.wanted, f.maximised = f.size.AddWidthHeight(dx, dy-f.statusHeight()), false
+	f.refit()
+}
+
+// refit takes the panel's new size, and keeps its top left corner in place.
+func (f *frame) refit() {
+	size := f.panelSize()
+	f.move(fyne.NewDelta((size.Width-f.size.Width)/2, (size.Height-f.size.Height)/2))
+}
+
+func (f *frame) statusHeight() float32 {
+	if f.dialog.status.Hidden {
+		return 0
+	}
+	return f.dialog.status.MinSize().Height + fynetheme.Padding()
 }
 
 func (f *frame) panelSize() fyne.Size {
@@ -63,7 +74,7 @@ func (f *frame) panelSize() fyne.Size {
 	if f.maximised {
 		return room
 	}
-	return f.wanted.Max(f.dialog.body.MinSize().AddWidthHeight(2*framePad, titleHeight+2*framePad)).Min(room)
+	return f.wanted.AddWidthHeight(0, f.statusHeight()).Max(f.dialog.body.MinSize().AddWidthHeight(2*framePad, titleHeight+2*framePad)).Min(room)
 }
 
 func (f *frame) CreateRenderer() fyne.WidgetRenderer { return frameRenderer{f} }
