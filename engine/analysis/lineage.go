@@ -103,11 +103,11 @@ func derived(node *graph.Node, field string, given, wanted spec.Role) []string {
 	}
 	var names []string
 	for owner, s := range record.Active() {
-		if s.Role != given || !strings.EqualFold(owner.Text(s), field) {
+		if owner.Role(s) != given || !strings.EqualFold(owner.Text(s), field) {
 			continue
 		}
 		for _, other := range owner.Schema.Settings {
-			if other.Role == wanted && owner.Text(other) != "" && !strings.EqualFold(owner.Text(other), field) {
+			if owner.Role(other) == wanted && owner.Text(other) != "" && !strings.EqualFold(owner.Text(other), field) {
 				names = append(names, owner.Text(other))
 			}
 		}

@@ -48,7 +48,7 @@ func replace(node *graph.Node, from, to string, roles ...spec.Role) (changed boo
 	}
 	for owner, s := range record.Scalars() {
 		for _, role := range roles {
-			if s.Role == role && strings.EqualFold(owner.Text(s), from) {
+			if owner.Role(s) == role && strings.EqualFold(owner.Text(s), from) {
 				changed = owner.SetText(s, to) == nil
 			}
 		}

@@ -193,11 +193,24 @@ func (r Record) walk(activeOnly bool, yield func(Record, *Setting) bool) bool {
 	return true
 }
 
+// Literal is a settings struct, or a list's item, where other settings can make one hold a plain value in place of a name.
+type Literal interface {
+	IsLiteral(setting string) bool
+}
+
+// Role is what a setting's text means in this record.
+func (r Record) Role(s *Setting) Role {
+	if literal, ok := r.Settings().(Literal); ok && literal.IsLiteral(s.Name) {
+		return ""
+	}
+	return s.Role
+}
+
 // Texts lists the values, blanks aside, of the settings that apply and have the role.
 func (r Record) Texts(role Role) []string {
 	var texts []string
 	for owner, s := range r.Active() {
-		if s.Role == role && owner.Text(s) != "" {
+		if owner.Role(s) == role && owner.Text(s) != "" {
 			texts = append(texts, owner.Text(s))
 		}
 	}

@@ -50,9 +50,9 @@ type Calculator struct {
 type Calculation struct {
 	Name      string     `path:"field_name" label:"New field" is:"newfield,required"`
 	Function  Function   `path:"calc_type" label:"Calculation" default:"-" new:"ADD"`
-	A         string     `path:"field_a" label:"Field A" is:"field,open" help:"For a constant, its value."`
-	B         string     `path:"field_b" label:"Field B" is:"field,open"`
-	C         string     `path:"field_c" label:"Field C" is:"field,open"`
+	A         string     `path:"field_a" label:"Field A" is:"field" help:"For a constant, its value."`
+	B         string     `path:"field_b" label:"Field B" is:"field"`
+	C         string     `path:"field_c" label:"Field C" is:"field"`
 	Type      value.Type `path:"value_type" label:"Value type" help:"None means the calculation's usual type."`
 	Length    int        `path:"value_length" label:"Length" is:"length" default:"-1"`
 	Precision int        `path:"value_precision" label:"Precision" is:"precision" default:"-1"`
@@ -79,6 +79,11 @@ func (c *Calculation) AfterRead(el *etree.Element) {
 	if mask := map[value.Type]string{value.Integer: "0", value.Number: "0.0"}[c.Type]; mask != "" && el.SelectElement("conversion_mask") == nil {
 		c.Mask, c.Decimal, c.Group = mask, cmp.Or(c.Decimal, "."), cmp.Or(c.Group, ",")
 	}
+}
+
+// IsLiteral tells the checks that a constant's A is not a field's name.
+func (c *Calculation) IsLiteral(setting string) bool {
+	return setting == "A" && c.Function == "CONSTANT"
 }
 
 func (c *Calculation) meta() value.Meta {

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"spoon/engine/calculator"
+	"spoon/engine/spec"
 	"spoon/engine/step/steptest"
 	"spoon/engine/value"
 )
@@ -46,6 +48,13 @@ func TestCalculator(t *testing.T) {
 		In:        "a \n 1",
 		WantError: "it needs field B",
 	})
+}
+
+func TestAConstantIsNotAFieldName(t *testing.T) {
+	settings := &Calculator{Calculations: []Calculation{calculation("x", "CONSTANT", value.None, "5"), calculation("y", "ABS", value.None, "x")}}
+	if named := spec.Of(settings).Texts(spec.Field); !slices.Equal(named, []string{"x"}) {
+		t.Errorf("the fields named are %q", named)
+	}
 }
 
 // Each line is a function, its operands and its result, as value:Type. A result of !text is an error.

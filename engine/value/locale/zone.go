@@ -16,6 +16,8 @@ import (
 var zoneTable string
 
 // Java's own short ids, which the zone database lacks.
+//
+//nolint:misspell // these are zone ids
 const shortZoneIDs = " ACT=Australia/Darwin AET=Australia/Sydney AGT=America/Argentina/Buenos_Aires ART=Africa/Cairo" +
 	" AST=America/Anchorage BET=America/Sao_Paulo BST=Asia/Dhaka CAT=Africa/Harare CNT=America/St_Johns" +
 	" CST=America/Chicago CTT=Asia/Shanghai EAT=Africa/Addis_Ababa ECT=Europe/Paris IET=America/Indiana/Indianapolis" +
