@@ -1,3 +1,6 @@
 package all
 
-import _ "spoon/engine/steps/database" // registers its types
+import (
+	_ "spoon/engine/entries/database" // registers its types
+	_ "spoon/engine/steps/database"   // registers its types
+)

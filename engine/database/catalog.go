@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"spoon/engine/row"
 	"spoon/engine/value"
 )
 
@@ -72,9 +73,7 @@ func (s *Session) Objects(ctx context.Context, schema string) ([]Object, error) 
 	sql := "SELECT owner, name, kind FROM (" + s.dialect.catalog.objects + ") o"
 	call := s.Once(sql+" ORDER BY 1, 2", nil)
 	if schema != "" {
-		st := s.Prepare(sql+" WHERE owner = ? ORDER BY 2", value.NewMeta("schema", value.String))
-		st.once = true
-		call = st.With(value.OfString(schema))
+		call = s.withTexts(sql+" WHERE owner = ? ORDER BY 2", schema)
 	}
 	rows, err := s.Rows(ctx, call, 0)
 	if err != nil {
@@ -85,6 +84,43 @@ func (s *Session) Objects(ctx context.Context, schema string) ([]Object, error) 
 		objects[i] = Object{rows.Columns[0].Strings[i], rows.Columns[1].Strings[i], ObjectKind(rows.Columns[2].Strings[i])}
 	}
 	return slices.Compact(objects), nil
+}
+
+func (d *Database) withTexts(sql string, texts ...string) Call {
+	args := &row.Batch{Layout: new(row.Layout), Len: 1}
+	for _, text := range texts {
+		args.Layout.Fields = append(args.Layout.Fields, value.NewMeta("", value.String))
+		args.Columns = append(args.Columns, value.Repeat(value.String, value.OfString(text), 1))
+	}
+	return d.Once(sql, args)
+}
+
+const standardPrimaryKey = `SELECT k.COLUMN_NAME FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS c JOIN INFORMATION_SCHEMA.KEY_COLUMN_USAGE k
+	ON k.CONSTRAINT_NAME = c.CONSTRAINT_NAME AND k.TABLE_SCHEMA = c.TABLE_SCHEMA AND k.TABLE_NAME = c.TABLE_NAME
+	WHERE c.CONSTRAINT_TYPE = 'PRIMARY KEY' AND c.TABLE_SCHEMA = ? AND c.TABLE_NAME = ? ORDER BY k.ORDINAL_POSITION`
+
+// TableOf names a table or view that Objects listed.
+func (d *Database) TableOf(o Object) Table {
+	exactly := func(name string) string {
+		if d.stored(d.Quote(name)) == name {
+			return d.Quote(name)
+		}
+		return d.dialect.quoted(name)
+	}
+	return Table{SQL: exactly(o.Schema) + "." + exactly(o.Name), schema: o.Schema, name: o.Name}
+}
+
+// DesignOf gives the columns and the primary key of a table that Objects listed.
+func (s *Session) DesignOf(ctx context.Context, o Object) (TableDesign, error) {
+	columns, err := s.Columns(ctx, s.TableOf(o))
+	if err != nil {
+		return TableDesign{}, err
+	}
+	key, err := s.Rows(ctx, s.withTexts(s.dialect.catalog.primaryKey, o.Schema, o.Name), 0)
+	if err != nil {
+		return TableDesign{}, err
+	}
+	return TableDesign{Table: s.TableOf(o), Fields: Layout(columns).Fields, PrimaryKey: key.Columns[0].Strings}, nil
 }
 
 // Columns describes a table or view.

@@ -101,6 +101,21 @@ func (c *Connection) address(kind, partition string) (address, error) {
 	return a, nil
 }
 
+// WithDatabase is the connection to another database on the same server.
+func (d *Database) WithDatabase(name string) *Database {
+	other := *d
+	other.address.database = name
+	return &other
+}
+
+// Option is the value of one of the connection's options, or blank.
+func (d *Database) Option(name string) string {
+	if at := slices.IndexFunc(d.address.options, func(o Option) bool { return strings.EqualFold(o.Name, name) }); at >= 0 {
+		return d.address.options[at].Value
+	}
+	return ""
+}
+
 // Name is the connection's.
 func (d *Database) Name() string { return d.settings.Name }
 

@@ -10,11 +10,13 @@ import (
 
 // TableDesign is the table that a step needs.
 type TableDesign struct {
-	Table   Table
-	Fields  []value.Meta
-	Key     string // the field that is its technical key, if any
-	AutoKey bool   // the database fills in that key
-	Indexes []Index
+	Table      Table
+	Fields     []value.Meta
+	Key        string   // the field that is its technical key, if any
+	AutoKey    bool     // the database fills in that key
+	PrimaryKey []string // of a table that has no technical key
+	Indexes    []Index
+	Sequence   Table // that gives the technical keys, if any
 }
 
 // Index is an index that a new table gets.
@@ -57,6 +59,9 @@ func (d *Database) CreateSQL(design TableDesign) string {
 	for i, m := range design.Fields {
 		columns[i] = d.Quote(m.Name) + " " + d.typeIn(design, m) + "\n"
 	}
+	if len(design.PrimaryKey) > 0 {
+		columns = append(columns, "PRIMARY KEY ("+strings.Join(d.quoteAll(design.PrimaryKey), ", ")+")\n")
+	}
 	script := "CREATE TABLE " + design.Table.SQL + "\n(\n  " + strings.Join(columns, ", ") + ")\n" + d.tablespace(d.settings.DataTablespace) + ";"
 	for _, index := range design.Indexes {
 		if len(index.Columns) == 0 {
@@ -68,6 +73,9 @@ func (d *Database) CreateSQL(design TableDesign) string {
 		}
 		script += fmt.Sprintf("\nCREATE %s %s ON %s (%s)%s;", kind, d.Quote("idx_"+design.Table.name+"_"+index.Suffix),
 			design.Table.SQL, strings.Join(d.quoteAll(index.Columns), ", "), d.tablespace(d.settings.IndexTablespace))
+	}
+	if design.Sequence.SQL != "" {
+		script += "\nCREATE SEQUENCE " + design.Sequence.SQL + " START WITH 1;"
 	}
 	return script
 }

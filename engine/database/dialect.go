@@ -29,6 +29,7 @@ type dialect struct {
 	reserved func() map[string]bool // nil where quotes do not change a name's meaning, so that every name gets them
 	foldCase func(string) string    // what the database does to a name without quotes
 	literal  func(text string) string
+	bytes    string // a binary literal, of its hex digits
 
 	savepoint, rollbackTo, release string
 	errorAborts                    bool // a refused statement spoils the whole transaction
@@ -62,6 +63,7 @@ type catalog struct {
 	currentSchema string
 	schemas       string
 	catalogs      string
+	primaryKey    string // gives the columns of a schema's table, in order
 	objects       string // gives owner, name and kind, the last an ObjectKind
 }
 

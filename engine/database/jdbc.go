@@ -126,14 +126,20 @@ func (a *address) readOracle(text string) {
 	}
 }
 
-// harmlessOptions only tune a JDBC driver's buffers, caches, batching or logging.
+// The options with which Kettle lets a connection choose how its log tables get their batch ids.
+const (
+	BatchSequenceOption = "SEQUENCE_FOR_BATCH_ID"
+	BatchSQLOption      = "AUTOINCREMENT_SQL_FOR_BATCH_ID"
+)
+
+// harmlessOptions mean nothing to the link: most only tune a JDBC driver's buffers, caches, batching or logging.
 const harmlessOptions = `defaultFetchSize useCursorFetch defaultRowFetchSize defaultRowPrefetch tcpKeepAlive tcpNoDelay
 	rewriteBatchedStatements reWriteBatchedInserts useServerPrepStmts cachePrepStmts prepStmtCacheSize prepStmtCacheSqlLimit
 	useUnicode characterEncoding characterSetResults charSet autoReconnect autoReconnectForPools maxReconnects loglevel loggerLevel
 	useLegacyDatetimeCode useJDBCCompliantTimezoneShift useTimezone useLocalSessionState useBulkStmts netTimeoutForStreamingResults
 	allowPublicKeyRetrieval allowLoadLocalInfile allowLocalInfile useOldAliasMetadataBehavior nullCatalogMeansCurrent
 	binaryTransfer assumeMinServerVersion selectMethod responseBuffering sendStringParametersAsUnicode sendTimeAsDatetime
-	useCursors useLOBs prepareSQL useNTLMv2 maxStatements bufferMaxMemory oracle.jdbc.timezoneAsRegion`
+	useCursors useLOBs prepareSQL useNTLMv2 maxStatements bufferMaxMemory oracle.jdbc.timezoneAsRegion ` + BatchSequenceOption + " " + BatchSQLOption
 
 // translate gives the options under the names that the Go driver or the dialect knows, and refuses any other by name.
 // The keys of known are in lower case.

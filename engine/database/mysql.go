@@ -36,6 +36,7 @@ func mysqlDialect() *dialect {
 		literal: func(text string) string {
 			return "'" + strings.NewReplacer(`\`, `\\`, "'", "''", "\n", `\n`, "\r", `\r`, "\x00", `\0`).Replace(text) + "'"
 		},
+		bytes: "X'%s'",
 
 		savepoint: "SAVEPOINT spoon", rollbackTo: "ROLLBACK TO SAVEPOINT spoon", release: "RELEASE SAVEPOINT spoon",
 
@@ -52,6 +53,7 @@ func mysqlDialect() *dialect {
 			currentSchema: "SELECT DATABASE()",
 			schemas:       "SELECT schema_name FROM information_schema.schemata ORDER BY 1",
 			catalogs:      "SELECT schema_name FROM information_schema.schemata ORDER BY 1",
+			primaryKey:    standardPrimaryKey,
 			objects: `SELECT table_schema AS owner, table_name AS name,
 					CASE WHEN table_type LIKE '%VIEW' THEN 'VIEW' WHEN table_type = 'SEQUENCE' THEN 'SEQUENCE' ELSE 'TABLE' END AS kind
 				FROM information_schema.tables UNION ALL SELECT routine_schema, routine_name, 'PROCEDURE' FROM information_schema.routines`,

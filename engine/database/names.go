@@ -2,6 +2,8 @@ package database
 
 import (
 	"cmp"
+	"encoding/hex"
+	"fmt"
 	"strings"
 	"sync"
 	"unicode"
@@ -27,8 +29,20 @@ func (d *Database) Quote(name string) string {
 	case !d.settings.QuoteAll && isPlainName(name):
 		return name
 	}
-	quote := d.dialect.nameQuotes[:1]
+	return d.dialect.quoted(name)
+}
+
+func (s *syntax) quoted(name string) string {
+	quote := s.nameQuotes[:1]
 	return quote + strings.ReplaceAll(name, quote, quote+quote) + quote
+}
+
+// Spell is Quote for a name that people or other steps read, which leaves out quotes that are only a precaution.
+func (d *Database) Spell(name string) string {
+	if d.dialect.reserved == nil && !d.settings.QuoteAll && isPlainName(name) {
+		return d.stored(d.Quote(name))
+	}
+	return d.Quote(name)
 }
 
 func (d *Database) quoteAll(names []string) []string {
@@ -72,6 +86,11 @@ func (d *Database) stored(name string) string {
 
 // Literal writes text as an SQL string.
 func (d *Database) Literal(text string) string { return d.dialect.literal(text) }
+
+// BytesLiteral writes binary data for SQL.
+func (d *Database) BytesLiteral(data string) string {
+	return fmt.Sprintf(d.dialect.bytes, hex.EncodeToString([]byte(data)))
+}
 
 func standardLiteral(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 

@@ -40,6 +40,7 @@ func oracle() *dialect {
 		literal: func(text string) string {
 			return "'" + strings.NewReplacer("'", "''", "\n", "'||chr(10)||'", "\r", "'||chr(13)||'").Replace(text) + "'"
 		},
+		bytes: "HEXTORAW('%s')",
 
 		savepoint: "SAVEPOINT spoon", rollbackTo: "ROLLBACK TO SAVEPOINT spoon",
 
@@ -53,6 +54,8 @@ func oracle() *dialect {
 			version:       "SELECT product || version FROM product_component_version WHERE product LIKE 'Oracle%'",
 			currentSchema: "SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') FROM dual",
 			schemas:       "SELECT username FROM all_users ORDER BY 1",
+			primaryKey: `SELECT k.column_name FROM all_constraints c JOIN all_cons_columns k ON k.owner = c.owner AND k.constraint_name = c.constraint_name
+				WHERE c.constraint_type = 'P' AND c.owner = ? AND c.table_name = ? ORDER BY k.position`,
 			objects: `SELECT owner, object_name AS name, DECODE(object_type, 'FUNCTION', 'PROCEDURE', object_type) AS kind
 				FROM all_objects WHERE object_type IN ('TABLE', 'VIEW', 'SYNONYM', 'SEQUENCE', 'PROCEDURE', 'FUNCTION')`,
 		},

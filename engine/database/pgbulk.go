@@ -2,11 +2,14 @@ package database
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"spoon/engine/value"
@@ -121,13 +124,17 @@ type pgCopy struct {
 	targets []class
 }
 
+func copySQL(st *Statement) string {
+	return "COPY " + st.table.SQL + " (" + strings.Join(st.into, ", ") + ") FROM STDIN"
+}
+
 func (l *pgLink) planCopy(ctx context.Context, st *Statement, p *pgStatement) (*pgCopy, error) {
 	// With no types given, the server names those of the columns.
 	described, err := l.conn.Prepare(ctx, "", p.sql, nil)
 	if err != nil {
 		return nil, err
 	}
-	plan := &pgCopy{sql: "COPY " + st.table.SQL + " (" + strings.Join(st.into, ", ") + ") FROM STDIN"}
+	plan := &pgCopy{sql: copySQL(st)}
 	for i, oid := range described.ParamOIDs {
 		target, known := pgTypes[oid]
 		plan.targets = append(plan.targets, target.class)
@@ -149,8 +156,15 @@ func (l *pgLink) copyIn(ctx context.Context, p *pgStatement, calls []Call) (err 
 	if p.copy.sql == "" {
 		return errNotTogether
 	}
-	source := &copySource{calls: calls, targets: p.copy.targets, text: l.scratch[:0]}
-	_, err = l.conn.CopyFrom(ctx, source, p.copy.sql)
+	return l.copyAs(ctx, p.copy, calls)
+}
+
+func (l *pgLink) copyAs(ctx context.Context, plan *pgCopy, calls []Call) error {
+	source := &copySource{calls: calls, targets: plan.targets, text: l.scratch[:0]}
+	_, err := l.conn.CopyFrom(ctx, source, plan.sql)
+	if refused, ok := errors.AsType[*pgconn.PgError](err); ok {
+		err = fmt.Errorf("%w %s", pgRefusal{refused}, refused.Where)
+	}
 	l.scratch = source.text
 	return err
 }

@@ -37,6 +37,7 @@ func postgres() *dialect {
 		literal: func(text string) string {
 			return "E'" + strings.NewReplacer(`\`, `\\`, "'", "''", "\n", `\n`, "\r", `\r`).Replace(text) + "'"
 		},
+		bytes: `E'\\x%s'`,
 
 		savepoint: "SAVEPOINT spoon", rollbackTo: "ROLLBACK TO SAVEPOINT spoon", release: "RELEASE SAVEPOINT spoon", errorAborts: true,
 
@@ -56,6 +57,7 @@ func postgres() *dialect {
 			currentSchema: "SELECT current_schema()",
 			schemas:       "SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_(toast|temp)' ORDER BY 1",
 			catalogs:      "SELECT current_database()",
+			primaryKey:    standardPrimaryKey,
 			objects: `SELECT nspname AS owner, relname AS name, CASE WHEN relkind = 'S' THEN 'SEQUENCE' WHEN relkind IN ('v', 'm') THEN 'VIEW' ELSE 'TABLE' END AS kind
 				FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind IN ('r', 'p', 'f', 'v', 'm', 'S')
 				UNION ALL SELECT nspname, proname, 'PROCEDURE' FROM pg_proc JOIN pg_namespace n ON n.oid = pronamespace`,

@@ -28,7 +28,7 @@ func sqlite() *dialect {
 
 		// A name in double quotes that matches no column would be taken for a string.
 		syntax:   syntax{nameQuotes: "`\"["},
-		foldCase: sameCase, literal: standardLiteral,
+		foldCase: sameCase, literal: standardLiteral, bytes: "X'%s'",
 
 		savepoint: "SAVEPOINT spoon", rollbackTo: "ROLLBACK TO SAVEPOINT spoon", release: "RELEASE SAVEPOINT spoon",
 
@@ -42,6 +42,7 @@ func sqlite() *dialect {
 			version:       "SELECT 'SQLite ' || sqlite_version()",
 			currentSchema: "SELECT 'main'",
 			schemas:       "SELECT name FROM pragma_database_list",
+			primaryKey:    "SELECT c.name FROM (SELECT ? AS owner, ? AS name) t, pragma_table_info(t.name, t.owner) c WHERE pk > 0 ORDER BY pk",
 			objects:       `SELECT schema AS owner, name, CASE type WHEN 'view' THEN 'VIEW' ELSE 'TABLE' END AS kind FROM pragma_table_list WHERE name NOT LIKE 'sqlite\_%' ESCAPE '\'`,
 		},
 

@@ -32,6 +32,7 @@ func sqlServer() *dialect {
 		syntax: syntax{nameQuotes: `"[`}, marker: "@p",
 		foldCase: sameCase,
 		literal:  func(text string) string { return "N" + standardLiteral(text) },
+		bytes:    "0x%s",
 
 		savepoint: "SAVE TRANSACTION spoon", rollbackTo: "ROLLBACK TRANSACTION spoon",
 
@@ -48,6 +49,7 @@ func sqlServer() *dialect {
 			currentSchema: "SELECT SCHEMA_NAME()",
 			schemas:       "SELECT name FROM sys.schemas ORDER BY 1",
 			catalogs:      "SELECT name FROM sys.databases ORDER BY 1",
+			primaryKey:    standardPrimaryKey,
 			objects: `SELECT SCHEMA_NAME(schema_id) AS owner, name,
 					CASE type WHEN 'U' THEN 'TABLE' WHEN 'V' THEN 'VIEW' WHEN 'SN' THEN 'SYNONYM' WHEN 'SO' THEN 'SEQUENCE' ELSE 'PROCEDURE' END AS kind
 				FROM sys.objects WHERE type IN ('U', 'V', 'SN', 'SO', 'P', 'FN')`,

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"spoon/engine/row"
-	"spoon/engine/value"
 )
 
 // Writer makes changes with the outcome of making them one by one, and commits after every so many.
@@ -153,11 +150,8 @@ func (s *Session) Plain(ctx context.Context, table Table) (bool, error) {
 	if known || s.dialect.plainTable == "" {
 		return plain || !known, nil
 	}
-	text := value.NewMeta("", value.String)
-	args := row.NewBuilder(&row.Layout{Fields: []value.Meta{text, text}})
-	args.Add(value.OfString(table.schema), value.OfString(table.name))
 	err := s.Try(ctx, func() error {
-		rows, err := s.Rows(ctx, s.Once(s.dialect.plainTable, args.Batch()), 1)
+		rows, err := s.Rows(ctx, s.withTexts(s.dialect.plainTable, table.schema, table.name), 1)
 		plain = err == nil && rows.Len > 0
 		return err
 	})

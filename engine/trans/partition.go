@@ -2,15 +2,9 @@ package trans
 
 import (
 	"fmt"
-	"math"
-	"math/big"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-
-	"github.com/cockroachdb/apd/v3"
 
 	"spoon/engine/value"
 	"spoon/graph"
@@ -49,65 +43,12 @@ func PartitionOf(c *value.Column, i, count int) int {
 	var key int64
 	switch v := c.Value(i); {
 	case v.IsNull() || c.Type == value.String && v.Text() == "":
-		key = nullHashes[c.Type]
+		key = int64(value.JavaHash(c.Type, value.Null))
 	case c.Type == value.Integer:
 		key = v.Int()
 	default:
-		key = int64(javaHash(v))
+		key = int64(value.JavaHash(c.Type, v))
 	}
 	nr := int(key % int64(count))
 	return max(nr, -nr)
-}
-
-var nullHashes = [...]int64{
-	value.Boolean: 1, value.Date: 2, value.Number: 4, value.String: 8, value.Integer: 16, value.BigNumber: 32,
-	value.Binary: 64, value.Timestamp: 128, value.Inet: 256,
-}
-
-func javaHash(v value.Value) int32 {
-	fold := func(bits uint64) int32 { return int32(bits ^ bits>>32) }
-	var hash int32
-	switch v.Type() {
-	case value.Boolean:
-		if hash = 1237; v.Bool() {
-			hash = 1231
-		}
-	case value.Number:
-		hash = fold(math.Float64bits(v.Float()))
-	case value.Date, value.Timestamp:
-		hash = fold(uint64(v.Int()))
-	case value.BigNumber:
-		hash = decimalHash(v.Big())
-	case value.Binary:
-		hash = 1
-		for _, b := range []byte(v.Text()) {
-			hash = 31*hash + int32(int8(b))
-		}
-	case value.Inet:
-		address, _ := netip.ParseAddr(v.Text())
-		for _, b := range address.AsSlice() {
-			hash = hash<<8 | int32(b)
-		}
-	default:
-		var units [2]uint16
-		for _, r := range v.Text() {
-			for _, unit := range utf16.AppendRune(units[:0], r) {
-				hash = 31*hash + int32(unit)
-			}
-		}
-	}
-	return hash
-}
-
-func decimalHash(d *apd.Decimal) int32 {
-	var hash int32
-	digits := d.Coeff.MathBigInt()
-	for word := (digits.BitLen()+31)/32 - 1; word >= 0; word-- {
-		part := new(big.Int).Rsh(digits, uint(32*word))
-		hash = 31*hash + int32(part.And(part, big.NewInt(math.MaxUint32)).Uint64())
-	}
-	if d.Negative {
-		hash = -hash
-	}
-	return 31*hash - d.Exponent
 }

@@ -4,6 +4,7 @@ package database
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"spoon/engine/spec"
 	"spoon/engine/step"
 	"spoon/engine/value"
+	"spoon/engine/value/calendar"
 )
 
 // session is a step copy's connection.
@@ -30,6 +32,10 @@ func connect(c *step.Context, name string) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	return connectTo(c, db)
+}
+
+func connectTo(c *step.Context, db *database.Database) (*session, error) {
 	opened, err := openOrJoin(c, db)
 	if err != nil {
 		return nil, err
@@ -140,27 +146,16 @@ func originated(c *step.Context, fields []value.Meta) []value.Meta {
 	return mapped(fields, func(m value.Meta) value.Meta { m.Origin = c.Name; return m })
 }
 
-// textOf makes the function that gives a field's value as text, in the field's own format.
-func textOf(c *step.Context, in *row.Layout, field string) (func(values []value.Value) string, error) {
-	at, err := in.Find(field)
-	if err != nil {
-		return nil, err
-	}
-	formatter, err := c.Values.Formatter(in.Fields[at])
-	return func(values []value.Value) string { return formatter.Format(values[at]) }, err
-}
-
 // textColumn gives a field's values as text, in the field's own format. Nulls are blank.
 func textColumn(c *step.Context, b *row.Batch, field string) ([]string, error) {
 	at, err := b.Layout.Find(field)
 	if err != nil {
 		return nil, err
 	}
-	converter, err := c.Values.Converter(b.Layout.Fields[at], value.NewMeta("", value.String))
+	texts, err := castColumn(c.Values, b, at, value.String)
 	if err != nil {
 		return nil, err
 	}
-	texts, _ := converter.ConvertColumn(b.Columns[at]) // every value has a text
 	return texts.Strings, nil
 }
 
@@ -172,8 +167,27 @@ func badIfRefused(code string, err error) error {
 	return err
 }
 
-func sizedInteger(name string, length int) value.Meta {
-	m := value.TypeDefaults(name, value.Integer)
-	m.Length, m.Precision = length, 0
-	return m
+// midnights is a column of dates without their times.
+func midnights(values *value.Env, dates *value.Column) *value.Column {
+	days, zone := dates.Clone(), calendar.ZoneOf(values.Zone)
+	for i, millis := range days.Ints {
+		if !days.IsNull(i) {
+			days.Ints[i] = zone.Midnight(millis)
+		}
+	}
+	clear(days.Nanos)
+	return days
+}
+
+// castColumn gives a batch's column in a type, and fails at a value that does not convert.
+func castColumn(values *value.Env, b *row.Batch, at int, t value.Type) (*value.Column, error) {
+	converter, err := values.Converter(b.Layout.Fields[at], value.NewMeta("", t))
+	if err != nil {
+		return nil, err
+	}
+	column, faults := converter.ConvertColumn(b.Columns[at])
+	if len(faults) > 0 {
+		return nil, fmt.Errorf("field %q: %w", b.Layout.Fields[at].Name, faults[0].Err)
+	}
+	return column, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"spoon/engine/database"
+	"spoon/engine/files"
 	"spoon/engine/result"
 	"spoon/engine/row"
 	"spoon/engine/spec"
@@ -54,7 +55,7 @@ func (s Statistics) names() []string { return []string{s.Updated, s.Inserted, s.
 func (s Statistics) addTo(in *row.Layout) *row.Layout {
 	for _, name := range s.names() {
 		if name != "" {
-			in = in.Add(sizedInteger(name, 10))
+			in = in.Add(files.Counter(name))
 		}
 	}
 	return in
@@ -142,7 +143,7 @@ func (s *ExecSQL) substituting(db *session, sql string, in *row.Layout, places [
 	texts := make([]func([]value.Value) string, len(places))
 	for i, at := range places {
 		var err error
-		if texts[i], err = textOf(db.c, in, in.Fields[at].Name); err != nil {
+		if texts[i], err = files.TextOf(db.c, in, in.Fields[at].Name); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"spoon/engine/database"
+	"spoon/engine/files"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
@@ -37,7 +38,7 @@ func (s *ExecSQLRow) Open(c *step.Context) (step.Work, error) {
 	}
 	commits := &database.Writer{Session: db.Session, CommitSize: int64(max(s.Commit, 0))}
 	return step.EachRow(c, func(in, _ *row.Layout) (step.RowFunc, error) {
-		text, err := textOf(c, in, s.Field)
+		text, err := files.TextOf(c, in, s.Field)
 		return func(values []value.Value, out *step.RowWriter) (err error) {
 			sql := text(values)
 			if sql == "" {

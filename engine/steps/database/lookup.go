@@ -12,7 +12,6 @@ import (
 	"spoon/engine/spec"
 	"spoon/engine/step"
 	"spoon/engine/value"
-	"spoon/engine/value/calendar"
 )
 
 func init() {
@@ -177,21 +176,17 @@ func (l *lookupRun) bindValues(fields []value.Meta, columns []database.Column) e
 	return nil
 }
 
-// lookupKeys drops the time of a Date whose mask has none, as Kettle does.
+var dayMasks = []string{"yyyy/MM/dd", "yyyy-MM-dd", "yyyyMMdd", "MM/dd/yyyy", "MM-dd-yyyy", "MM/dd/yy", "MM-dd-yy", "dd/MM/yyyy", "dd-MM-yyyy"}
+
+// lookupKeys drops the time of a Date that has one of the usual masks for a day, as Kettle does.
 func (l *lookupRun) lookupKeys(b *row.Batch) (*row.Batch, []value.Fault) {
 	keys, faults := l.keys.cast(b)
 	for k, at := range l.keys.places {
 		field := b.Layout.Fields[at]
-		if field.Type != value.Date || !keys.Columns[k].Type.IsTime() || field.Mask == "" || strings.ContainsAny(field.Mask, "kKhHmsS") {
+		if field.Type != value.Date || !keys.Columns[k].Type.IsTime() || !slices.Contains(dayMasks, field.Mask) {
 			continue
 		}
-		days, zone := keys.Columns[k].Clone(), calendar.ZoneOf(l.c.Values.Zone)
-		for i, millis := range days.Ints {
-			if !days.IsNull(i) {
-				days.Ints[i] = zone.Midnight(millis)
-			}
-		}
-		keys.Columns[k] = days
+		keys.Columns[k] = midnights(l.c.Values, keys.Columns[k])
 	}
 	return keys, faults
 }

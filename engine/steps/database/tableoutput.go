@@ -152,21 +152,11 @@ func (t *inserter) start(in *row.Layout) (err error) {
 	return t.truncate()
 }
 
-// truncate empties the table in the first transaction. Several copies wait for one of them to have done it for good.
 func (t *inserter) truncate() error {
-	s := t.settings
-	if !s.Truncate || s.Partitioned || s.NameInField || t.c.Vars.Get("Internal.Slave.Transformation.Number") > "0" && !t.Clustered() {
-		return nil
+	if s := t.settings; s.Truncate && !s.Partitioned && !s.NameInField {
+		return t.truncateOnce(t.Table(s.Schema, s.Table))
 	}
-	_, err := step.Shared(t.c, "truncate "+t.c.Name+" "+t.Location(), func() (bool, error) {
-		if t.c.Copies == 1 {
-			if err := t.Begin(t.ctx); err != nil {
-				return false, err
-			}
-		}
-		return true, t.Truncate(t.ctx, t.Table(s.Schema, s.Table))
-	})
-	return err
+	return nil
 }
 
 // tableNames gives each row's table, or nothing when they all go to one.

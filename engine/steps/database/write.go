@@ -103,3 +103,20 @@ func withValues(err error, call database.Call) error {
 	const longest = 500
 	return fmt.Errorf("%w, with the values %.*s", err, longest, call.Args.Describe(call.Row))
 }
+
+// truncateOnce empties a table in the step's first transaction. Several copies wait for one of them to have done it for good,
+// and in a cluster only the first server does it.
+func (s *session) truncateOnce(table database.Table) error {
+	if s.c.Vars.Get("Internal.Slave.Transformation.Number") > "0" && !s.Clustered() {
+		return nil
+	}
+	_, err := step.Shared(s.c, "truncate "+s.c.Name+" "+s.Location(), func() (bool, error) {
+		if s.c.Copies == 1 {
+			if err := s.Begin(s.ctx); err != nil {
+				return false, err
+			}
+		}
+		return true, s.Truncate(s.ctx, table)
+	})
+	return err
+}
