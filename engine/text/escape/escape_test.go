@@ -18,6 +18,8 @@ func TestChanges(t *testing.T) {
 		{SQL, "O'Neil", "O''Neil"},
 		{CDATA, "a]]>b", "<![CDATA[a]]]]><![CDATA[>b]]>"},
 		{Upper, "straße ﬁn", "STRASSE FIN"},
+		{Upper, "`az{ @AZ[", "`AZ{ @AZ["},
+		{Lower, "`az{ @AZ[", "`az{ @az["},
 		{Lower, "ΟΔΟΣ É", "οδος é"},
 		{InitCap, "o'NEIL-éa a_b 1st", "O'Neil-Éa A_b 1st"},
 		{OnlyDigits, "a1 ٢", "1٢"},

@@ -11,10 +11,33 @@ import (
 
 // Upper is Java's toUpperCase, which turns ß into SS.
 func Upper(text string) string {
+	if upper, ok := flipCase(text, 'a'); ok {
+		return upper
+	}
 	if strings.ContainsFunc(text, hasSpecialUpper) {
 		return cases.Upper(language.Und).String(text)
 	}
 	return strings.ToUpper(text)
+}
+
+// flipCase changes the case of the 26 letters from first on, in one pass, if the text is short and ASCII.
+func flipCase(text string, first byte) (string, bool) {
+	var buf [64]byte
+	if len(text) > len(buf) {
+		return "", false
+	}
+	var all, flipped byte
+	for i := range len(text) {
+		var flip byte
+		if text[i]-first < 26 {
+			flip = 'a' - 'A'
+		}
+		buf[i], all, flipped = text[i]^flip, all|text[i], flipped|flip
+	}
+	if all >= utf8.RuneSelf || flipped == 0 {
+		return text, all < utf8.RuneSelf
+	}
+	return string(buf[:len(text)]), true
 }
 
 // hasSpecialUpper covers every character whose capital is more than one character.
@@ -25,6 +48,9 @@ func hasSpecialUpper(r rune) bool {
 
 // Lower is Java's toLowerCase, which knows the sigma that ends a word.
 func Lower(text string) string {
+	if lower, ok := flipCase(text, 'A'); ok {
+		return lower
+	}
 	if strings.Contains(text, "Σ") || strings.Contains(text, "İ") {
 		return cases.Lower(language.Und).String(text)
 	}
