@@ -1,6 +1,7 @@
 package files
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -97,7 +98,7 @@ func (s numberStyle) fits(samples []string) bool {
 // describe gives a mask that writes the samples as they were, and rounds no longer fraction that comes later.
 func (s numberStyle) describe(m value.Meta, samples []string) value.Meta {
 	const exactDigits, spareDecimals = 15, 10
-	fewest, most, digits, grouped, fitsInteger := exactDigits, 0, 0, false, true
+	fewest, most, digits, grouped, fitsInteger := math.MaxInt, 0, 0, false, true
 	for _, text := range samples {
 		whole, fraction, _ := strings.Cut(text, s.decimal)
 		grouped = grouped || strings.Contains(whole, s.group)

@@ -168,8 +168,10 @@ func (r *replacement) end(how ending) error {
 		return nil
 	case how == discarded:
 		return os.Remove(partial)
-	case r.byRename || r.shared:
+	case r.shared:
 		return os.Rename(partial, r.path)
+	case r.byRename && os.Rename(partial, r.path) == nil: // a file that is mounted into a container cannot be renamed over
+		return nil
 	}
 	if err := overwrite(r.path, partial); err != nil {
 		return err

@@ -21,7 +21,7 @@ func init() {
 			"When a hop leads to the step, it reads the files that its rows name.",
 		Differences: []string{
 			"An enclosure that is never closed is an error, and does not make the rest of the file one value.",
-			"Blank lines are skipped whatever their line ends, and so is a title above a header that holds all the fields' names.",
+			"Blank lines are skipped, whatever their line ends and also when they hold spaces, and so is a title above a header that holds all the fields' names.",
 			"A file that lacks the separator, and uses another, is refused.",
 			"Separators are found in the decoded text, so GBK and UTF-16 files are read rightly. A byte order mark overrules the encoding.",
 			"Files need not be local, and enclosed line breaks are safe when copies run in parallel.",

@@ -32,7 +32,7 @@ var ordinaryForms = map[string]string{
 	"clean":           "id,name\n1,Åsa\n2,\"b, c\"\n",
 	"Windows":         "\ufeffid,name\r\n1,Åsa\r\n2,\"b, c\"\r\n",
 	"old Mac":         "id,name\r1,Åsa\r2,\"b, c\"",
-	"blank lines":     "\nid,name\n\n1,Åsa\r\n\r\n2,\"b, c\"\n\n\n",
+	"blank lines":     "\nid,name\n  \n1,Åsa\r\n\r\n2,\"b, c\"\n\n\n",
 	"all enclosed":    "\"id\",\"name\"\n\"1\",\"Åsa\"\n\"2\",\"b, c\"\n",
 	"renamed":         "nr,who\n1,Åsa\n2,\"b, c\"\n",
 	"extra column":    "id,name,more\n1,Åsa,x\n2,\"b, c\",\"y\ny\"\n",

@@ -71,7 +71,7 @@ func (r *csvReader) readFile(name string) error {
 	}
 	files.NoteRead(r.c, r.AddToResult, file.File)
 	return r.compression.EachPart(file.File, func(part string, content io.Reader) error {
-		s := newSource(part, content, r.charset, r.dialect())
+		s := newSource(part, content, r.charset, r.dialect(), len(r.names))
 		r.loader.watch(file, s)
 		places, err := r.readHeader(s)
 		if err != nil {
@@ -118,7 +118,7 @@ func (r *csvReader) readRecords(s *source, columns int, part filePart) error {
 		if err != nil || record.Offset >= part.end {
 			return unlessEOF(err)
 		}
-		if record.Text == "" {
+		if s.isBlank(record.Text) {
 			continue
 		}
 		if r.bareNewlines {

@@ -110,10 +110,11 @@ func (s *FixedInput) GetFields(d *step.Design, _ string) error {
 type fixedReader struct {
 	*FixedInput
 	fixedColumns
-	c                *step.Context
-	layout           *row.Layout
-	loader           *loader
-	width, lineWidth int
+	c      *step.Context
+	layout *row.Layout
+	loader *loader
+	width  int   // of the fields together
+	widths []int // that a line may have
 }
 
 func (s *FixedInput) Open(c *step.Context) (work step.Work, err error) {
@@ -128,7 +129,7 @@ func (s *FixedInput) Open(c *step.Context) (work step.Work, err error) {
 	if r.layout, err = c.Layout(nil); err != nil {
 		return nil, err
 	}
-	r.names, r.lineWidth = r.layout.Names(), max(int(lineWidth), r.width)
+	r.names, r.widths = r.layout.Names(), []int{r.width, max(int(lineWidth), r.width)}
 	if r.charset, err = charset.For(c.Scope, s.Encoding); err != nil {
 		return nil, err
 	}
@@ -150,10 +151,14 @@ func (r *fixedReader) read(file vfs.Entry) error {
 	r.charset, raw = r.charset.SkipMark(opened)
 	s := &source{name: file.String(), charset: r.charset, scanner: delimited.NewScanner(raw, delimited.Dialect{}), undecoded: true}
 	next := s.next
-	if !r.HasLineEnds {
+	if r.loader.watch(file, s); !r.HasLineEnds {
 		next = r.blocks(s, raw)
+	} else if opening := s.opening(); len(opening) > 0 {
+		// Users often count the line end as part of the last field.
+		if short := r.width - len(opening[0].Text); short == 1 || short == 2 {
+			r.widths = append(r.widths, r.width-short)
+		}
 	}
-	r.loader.watch(file, s)
 	if err := r.loader.begin(s, r.cut, r.send); err != nil {
 		return err
 	}
@@ -163,7 +168,7 @@ func (r *fixedReader) read(file vfs.Entry) error {
 		switch {
 		case err != nil || record.Offset >= part.end:
 			return unlessEOF(err)
-		case record.Text == "":
+		case len(record.Text) < slices.Min(r.widths) && strings.TrimLeft(record.Text, " ") == "":
 		case header:
 			header = false
 		case part.holds(record):
@@ -192,18 +197,18 @@ func (r *fixedReader) blocks(s *source, raw io.Reader) func() (delimited.Record,
 }
 
 func (r *fixedReader) cut(texts [][]string, records []delimited.Record) (faults []value.Fault) {
-	plain, widths := keepsASCII(r.charset), []int{r.width, r.lineWidth}
+	plain := keepsASCII(r.charset)
 	for i, record := range records {
 		line := record.Text
-		switch fits := slices.Contains(widths, len(line)); {
-		case fits && plain && isASCII(line):
+		if plain && isASCII(line) && r.fits(line) {
 			r.cutBy(span.bytes, texts, i, line)
 			continue
-		case fits:
+		}
+		if slices.Contains(r.widths, len(line)) {
 			faults = r.cutRaw(faults, texts, i, line)
 			continue
 		}
-		if text, err := r.charset.DecodePart([]byte(line)); err == nil && slices.Contains(widths, utf8.RuneCountInString(text)) {
+		if text, err := r.charset.DecodePart([]byte(line)); err == nil && slices.Contains(r.widths, utf8.RuneCountInString(text)) {
 			r.cutBy(span.characters, texts, i, text)
 			continue
 		}
@@ -211,6 +216,11 @@ func (r *fixedReader) cut(texts [][]string, records []delimited.Record) (faults 
 			delimited.Excerpt(line), len(line), r.width)})
 	}
 	return faults
+}
+
+// fits lets spaces follow the fields. That is safe only in ASCII, where bytes and characters count the same.
+func (r *fixedReader) fits(line string) bool {
+	return slices.Contains(r.widths, len(line)) || len(line) > r.width && strings.TrimLeft(line[r.width:], " \t") == ""
 }
 
 func (r *fixedReader) send(done *chunk) error {

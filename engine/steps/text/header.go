@@ -37,7 +37,8 @@ func checkOpening(opening []delimited.Record, dialect delimited.Dialect, fields 
 	}
 	for _, other := range usualSeparators {
 		// A title may lack the true separator, and the odd value may hold the declared one.
-		if with, own := linesWith(other), linesWith(dialect.Separator); 2*with > len(opening) && (own == 0 || with == len(opening) && !strings.Contains(opening[0].Text, dialect.Separator)) {
+		with, firstLacksOwn := linesWith(other), !strings.Contains(opening[0].Text, dialect.Separator)
+		if with == len(opening) && firstLacksOwn || 2*with > len(opening) && linesWith(dialect.Separator) == 0 {
 			at := slices.IndexFunc(opening, func(r delimited.Record) bool { return strings.Contains(r.Text, other) })
 			return fmt.Errorf("line %d, %s, lacks the separator %q; the file seems to use %q%s",
 				opening[at].Line, delimited.Excerpt(opening[at].Text), dialect.Separator, other, readAnyway)

@@ -84,7 +84,7 @@ func (p *pager) line(filters lineFilters) (delimited.Record, error) {
 		if err != nil {
 			return record, err
 		}
-		if record.Text == "" && p.NoEmptyLines {
+		if p.NoEmptyLines && p.source.isBlank(record.Text) {
 			continue
 		}
 		if keep, stop := filters.judge(record.Text); keep {

@@ -82,7 +82,7 @@ func sampleOf(scope *host.Scope, file vfs.File, compression files.Compression, e
 func sampleRecords(sample string, dialect delimited.Dialect) (records []string) {
 	scanner := delimited.NewScanner(strings.NewReader(sample), dialect)
 	for record, err := scanner.Next(); err == nil; record, err = scanner.Next() {
-		if record.Text != "" {
+		if strings.TrimLeft(record.Text, " ") != "" {
 			records = append(records, record.Text)
 		}
 	}

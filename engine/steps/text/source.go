@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"spoon/engine/charset"
 	"spoon/engine/delimited"
@@ -18,15 +19,23 @@ type source struct {
 	ahead   []delimited.Record
 	ended   error // what follows ahead
 
-	undecoded bool // the records are still in the encoding
+	spacesAreBlank bool // a line of spaces cannot be a row, because rows have several fields
+	undecoded      bool // the records are still in the encoding
 }
 
 // newSource leaves UTF-8 unchecked, because that is done on all cores as the records are converted.
-func newSource(name string, r io.Reader, encoding charset.Charset, dialect delimited.Dialect) *source {
+func newSource(name string, r io.Reader, encoding charset.Charset, dialect delimited.Dialect, fields int) *source {
 	if encoding, r = encoding.SkipMark(r); !encoding.IsUTF8() {
 		r = encoding.NewPartReader(r)
 	}
-	return &source{name: name, charset: encoding, scanner: delimited.NewScanner(r, dialect)}
+	return &source{
+		name: name, charset: encoding, scanner: delimited.NewScanner(r, dialect),
+		spacesAreBlank: fields > 1 && strings.TrimLeft(dialect.Separator, " ") != "",
+	}
+}
+
+func (s *source) isBlank(line string) bool {
+	return line == "" || line[0] == ' ' && s.spacesAreBlank && strings.TrimLeft(line, " ") == ""
 }
 
 // next gives the next record, or io.EOF.
@@ -70,7 +79,7 @@ func (s *source) opening() (records []delimited.Record) {
 	}
 	const mostLines = 1000
 	for n := 1; n <= mostLines && len(records) < wanted && len(s.peek(n)) == n; n++ {
-		if record := s.ahead[n-1]; record.Text != "" {
+		if record := s.ahead[n-1]; !s.isBlank(record.Text) {
 			records = append(records, record)
 		}
 	}

@@ -23,6 +23,7 @@ func init() {
 			"It can unpack files, skip headers, footers and pages, filter lines, and go on after errors.",
 		Differences: []string{
 			"An enclosure in the middle of a value is plain text, and one that is never closed is an error; neither loses lines.",
+			"A line of spaces counts as empty in a delimited file of several fields.",
 			"Every entry of a zip file is read.",
 			"A doubled enclosure stands for one also when an escape is set.",
 			"A file that uses another separator, has a title above its header, or has a field's name in another column, is refused.",

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"spoon/engine/files"
+	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step/steptest"
+	"spoon/engine/trans"
 )
 
 func textOf(tb testing.TB, content string, changes ...func(*TextFileInput)) *TextFileInput {
@@ -83,9 +85,10 @@ func TestTextFileInput(t *testing.T) {
 	)
 }
 
-func TestFailingLineNumbers(t *testing.T) {
+func TestFailingLinesAreNotedAndReplayed(t *testing.T) {
 	dir := t.TempDir()
-	outcome := runAlone(t, textOf(t, "id,name\n1,a\n\nx,b\n", func(s *TextFileInput) { s.IgnoreErrors, s.BadLinesFolder = true, dir }))
+	s := textOf(t, "id,name\n1,a\n\nx,b\n", func(s *TextFileInput) { s.IgnoreErrors, s.BadLinesFolder = true, dir })
+	outcome := runAlone(t, s)
 	notes, _ := filepath.Glob(filepath.Join(dir, "in.txt.*.line"))
 	if len(notes) != 1 {
 		t.Fatalf("wrote %q: %s", notes, outcome.Log())
@@ -93,6 +96,21 @@ func TestFailingLineNumbers(t *testing.T) {
 	if content, _ := os.ReadFile(notes[0]); string(content) != "4\n" {
 		t.Errorf("noted %q", content)
 	}
+
+	_ = os.WriteFile(s.Files[0].Name, []byte("id,name\n1,a\n\n2,b\n"), 0o600)
+	flow := steptest.NewFlow(t)
+	flow.Step(steptest.Tested, s)
+	var replayed []*row.Batch
+	scope := flow.Scope()
+	scope.Started, scope.Replays = outcome.Scope.Started, true
+	replay, err := trans.New(trans.Options{Scope: scope, Tap: func(_ string, _ int, b *row.Batch) { replayed = append(replayed, b) }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := replay.Start(t.Context()); err != nil || !replay.Wait().OK {
+		t.Fatal("the replay failed: ", err)
+	}
+	steptest.Equal(t, "the replay", replayed, "id:Integer | name \n 2 | b", false)
 }
 
 func TestOlderLayout(t *testing.T) {
@@ -120,8 +138,9 @@ func TestFixedInput(t *testing.T) {
 	}
 	const head = "name | id:Integer\n"
 	steptest.Check(t,
-		steptest.Case{Name: "widths in characters or bytes", Settings: fixedOf(t, "éab12\ncde34\r\néf56"), Want: head + "éab | 12 \n cde | 34 \n éf | 56"},
+		steptest.Case{Name: "widths in characters or bytes", Settings: fixedOf(t, "éab12\ncde34  \r\n \néf56"), Want: head + "éab | 12 \n cde | 34 \n éf | 56"},
 		steptest.Case{Name: "a short line", Settings: fixedOf(t, "abc12\nde3\nfgh45"), Want: head + "abc | 12", WantError: `line 2: "de3" is 3 bytes wide`},
+		steptest.Case{Name: "the line end counted as a field's", Settings: fixedOf(t, "abc1\ndef2"), Want: head + "abc | 1 \n def | 2"},
 		steptest.Case{Name: "no line ends", Settings: unbroken, Want: head + "abc | 12 \n éd | 34"},
 		steptest.Case{Name: "proposed fields", Settings: sniffed, Want: head + "Åsa | 1 \n Lee | 22"},
 	)
