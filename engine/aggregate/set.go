@@ -79,10 +79,11 @@ func (s *Set) Size() (size int) {
 	return size
 }
 
-// Close removes any temporary files.
+// Close drops the aggregates and removes any temporary files.
 func (s *Set) Close() (err error) {
 	for _, a := range s.accumulators {
 		err = errors.Join(err, a.Close())
 	}
+	s.accumulators = nil
 	return err
 }

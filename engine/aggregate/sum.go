@@ -9,6 +9,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 
 	"spoon/engine/value"
+	"spoon/engine/value/decimal"
 )
 
 var errOverflow = errors.New("the sum is too large for an Integer; make the field a BigNumber first")
@@ -154,10 +155,14 @@ func (t *bigTotal) add(d *apd.Decimal) error {
 }
 
 func (t *bigTotal) result(average bool) (*apd.Decimal, error) {
-	if average {
-		return divide(&t.sum, t.count)
+	if !average {
+		return new(apd.Decimal).Set(&t.sum), nil
 	}
-	return new(apd.Decimal).Set(&t.sum), nil
+	mean, err := decimal.Divide(&t.sum, apd.New(t.count, 0), decimal.Precision{})
+	if err != nil {
+		return nil, err
+	}
+	return decimal.Tidy(mean), nil
 }
 
 func (s *bigSum) grow(groups int) { s.groups = extend(s.groups, groups) }
@@ -186,23 +191,4 @@ func (s *bigSum) take(from, to int) (_ *value.Column, err error) {
 		}
 	}
 	return out, nil
-}
-
-// divide is exact when the quotient has an end, and otherwise has 34 digits. A whole quotient has no decimals.
-func divide(sum *apd.Decimal, count int64) (*apd.Decimal, error) {
-	quotient, by := new(apd.Decimal), apd.New(count, 0)
-	context := apd.BaseContext.WithPrecision(uint32(sum.NumDigits()) + 64)
-	context.Rounding = apd.RoundHalfEven
-	condition, err := context.Quo(quotient, sum, by)
-	if err == nil && condition.Inexact() {
-		_, err = context.WithPrecision(34).Quo(quotient, sum, by)
-		return quotient, err
-	}
-	quotient.Reduce(quotient)
-	if err == nil && quotient.Exponent < 0 && quotient.Exponent > sum.Exponent {
-		_, err = context.Quantize(quotient, quotient, sum.Exponent)
-	} else if err == nil && quotient.Exponent > 0 {
-		_, err = apd.BaseContext.WithPrecision(context.Precision+uint32(quotient.Exponent)).Quantize(quotient, quotient, 0)
-	}
-	return quotient, err
 }

@@ -74,12 +74,14 @@ func (s *Share) Shrink(n int) {
 }
 
 // Resize makes the share n bytes in all. When they do not fit it changes nothing and reports false.
+// It is for hash tables, which are costly to spill, so a small one fits even when others have taken the whole budget.
 func (s *Share) Resize(n int) bool {
 	more := n - int(s.Held())
-	if more <= 0 {
-		s.Shrink(-more)
+	if more > 0 && int64(n) > s.budget.limit/8 {
+		return s.Grow(more)
 	}
-	return more <= 0 || s.Grow(more)
+	s.Shrink(-more)
+	return true
 }
 
 // Held is the number of bytes taken.

@@ -11,7 +11,11 @@ func init() {
 		ID: "MergeJoin", Name: "Merge join", Category: "Joins", Icon: "joins/join",
 		Help: "Joins two streams that are sorted by their keys. Each row holds the first step's fields and then the second's.\n\n" +
 			"Unlike in SQL, a null key matches a null key. Keys compare as the first step's were sorted: descending, or without regard to case.",
-		Differences: []string{unsortedDifference, "An Integer key matches a BigNumber only when they are equal; Kettle drops the fraction."},
+		Differences: []string{
+			unsortedDifference,
+			"An Integer key matches a BigNumber only when they are equal; Kettle drops the fraction.",
+			"Both steps need as many key fields; Kettle ignores those left over.",
+		},
 	}, step.Traits{Reads: step.ReadsNamed})
 }
 
