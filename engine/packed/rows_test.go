@@ -50,3 +50,18 @@ func TestTextsAsReadSurvive(t *testing.T) {
 		t.Errorf("got %q and %v", got.AsRead, got.Floats)
 	}
 }
+
+func TestListsOfEvenAndUnevenStrings(t *testing.T) {
+	var list packed.List
+	for _, texts := range [][]string{{"ab", "cd", "ef"}, {"", "", "a"}, {"ab", "cd", "e", "fgh", "ij"}, {"a", ""}, {""}} {
+		list.Reset()
+		for _, text := range texts {
+			list.Add([]byte(text))
+		}
+		for i, text := range texts {
+			if got := string(list.At(i)); got != text || list.Len() != len(texts) {
+				t.Errorf("string %d of %q is %q", i, texts, got)
+			}
+		}
+	}
+}

@@ -76,14 +76,22 @@ func (x *index) setDefault(packedRow []byte) {
 
 // find gives the values for each key of an index that has not spilled. It is safe for concurrent use.
 func (x *index) find(list *packed.List, layout *row.Layout) *row.Batch {
-	places := make([]int, list.Len())
+	found, places, size := make([]span, list.Len()), make([]int, list.Len()), 0
 	for i, number := range x.table.Find(nil, list) {
-		if places[i] = x.missing.start; number != keys.Missing {
-			places[i] = x.rows[number].start
+		if found[i] = x.missing; number != keys.Missing {
+			found[i] = x.rows[number]
 		}
 	}
+	for i, r := range found {
+		places[i], size = r.start, size+r.end-r.start
+	}
+	// The rows are copied side by side, or each later step would miss the cache for each string.
 	packed.Warm(x.values, places)
-	return packed.Unpack(layout, x.values, places)
+	data := make([]byte, 0, size)
+	for i, r := range found {
+		places[i], data = len(data), append(data, x.values[r.start:r.end]...)
+	}
+	return packed.Unpack(layout, data, places)
 }
 
 // release merges the waiting rows' keys with the sorted ones, and hands on the rows with their values.
