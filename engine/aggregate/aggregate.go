@@ -36,7 +36,8 @@ const (
 	LastOrNull        Kind = "LAST_INCL_NULL"
 	Deviation         Kind = "STD_DEV"
 	SampleDeviation   Kind = "STD_DEV_SAMPLE"
-	CumulativeSum     Kind = "CUM_SUM" // null for a whole group; see Running
+	TextbookDeviation Kind = "STD_DEV_TEXTBOOK" // SampleDeviation, rounded as a sum of squares rounds it
+	CumulativeSum     Kind = "CUM_SUM"          // null for a whole group; see Running
 	CumulativeAverage Kind = "CUM_AVG"
 )
 
@@ -135,8 +136,8 @@ func New(rules Rules, spec Spec) (a *Accumulator, err error) {
 	case kind.Adds():
 		reads.Type = spec.Result.Type
 		a.state, err = newSum(reads.Type, kind == Average)
-	case kind == Deviation || kind == SampleDeviation:
-		reads.Type, a.state = value.Number, &deviation{sample: kind == SampleDeviation}
+	case kind == Deviation || kind == SampleDeviation || kind == TextbookDeviation:
+		reads.Type, a.state = value.Number, &deviation{kind: kind}
 	default:
 		a.sorter = sorter.New(rules.Ctx, rules.Room)
 		reads.Type, a.state, err = newSorted(rules.Env, spec, a.sorter)

@@ -144,6 +144,8 @@ func TestUnivariateStats(t *testing.T) {
 	const header = "i(N):Number|i(mean):Number|i(stdDev):Number|i(min):Number|i(max):Number|i(median):Number|i(60th percentile):Number\n"
 	steptest.Check(t,
 		steptest.Case{Name: "negative values", Settings: all, In: "i:Integer\n -1\n -4\n null\n -3\n -2", Want: header + "4|-2.5|1.29099444873581|-4|-1|-2.5|-2"},
+		steptest.Case{Name: "large values close together", Settings: &UnivariateStats{[]Statistics{{Field: "i", Deviation: true, Percentile: "-1"}}},
+			In: "i:Integer\n 10000000001\n 10000000002\n 10000000003", Want: "i(stdDev):Number\n 1"},
 		steptest.Case{Name: "no values", Settings: all, In: "i:Integer", Want: header + "0|null|null|null|null|null|null"},
 		steptest.Case{Name: "text", Settings: all, In: "i\n x", WantError: "need numbers"},
 	)

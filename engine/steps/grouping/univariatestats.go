@@ -19,6 +19,7 @@ func init() {
 		Help: "Sends one row of statistics about numeric fields, such as `price(mean)`. Nulls are skipped.",
 		Differences: []string{
 			"The maximum of values that are all negative is the largest of them; Kettle gives 4.9E-324.",
+			"The deviation of large values that lie close together is right; Kettle loses it to rounding.",
 			"A statistic that too few values leave undefined is null; Kettle gives NaN or infinity, or fails.",
 		},
 	}, step.Traits{Reads: step.ReadsNamed})
@@ -55,7 +56,7 @@ func (s Statistics) specs() (specs []aggregate.Spec) {
 	}
 	add(s.Count, "N", aggregate.CountValues, 0)
 	add(s.Mean, "mean", aggregate.Average, 0)
-	add(s.Deviation, "stdDev", aggregate.SampleDeviation, 0)
+	add(s.Deviation, "stdDev", aggregate.TextbookDeviation, 0)
 	add(s.Min, "min", aggregate.Min, 0)
 	add(s.Max, "max", aggregate.Max, 0)
 	add(s.Median, "median", rank, 0.5)
