@@ -1,0 +1,144 @@
+package jdk
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"spoon/engine/value/calendar"
+	"spoon/engine/value/dateformat"
+	"spoon/engine/value/locale"
+)
+
+// DateKind tells java.util.Date from the classes of java.sql below it.
+type DateKind uint8
+
+const (
+	PlainDate DateKind = iota
+	SQLDate
+	Timestamp
+)
+
+var dateClasses = [...]*Class{declared("java.util.Date"), declared("java.sql.Date"), declared("java.sql.Timestamp")}
+
+// Date is java.util.Date.
+type Date struct {
+	Millis int64
+	Nanos  int32 // within the millisecond
+	Kind   DateKind
+}
+
+// SQLTimestamp stands for java.sql.Timestamp in a signature.
+type SQLTimestamp any
+
+func now() *Date { return &Date{Millis: time.Now().UnixMilli()} }
+
+func (d *Date) JavaClass() *Class { return dateClasses[d.Kind] }
+func (d *Date) hash() int         { return HashCode(d.Millis) }
+func (d *Date) nanos() int        { return int(floorMod(d.Millis, 1000))*1e6 + int(d.Nanos) }
+
+func (d *Date) equals(other any) bool {
+	o, ok := other.(*Date)
+	return ok && Compare(d, o) == 0
+}
+
+func (d *Date) format(mask string) string {
+	return dateMask(mask, dateformat.Options{Locale: locale.Named("en_US")}).Format(d.Millis)
+}
+
+func (d *Date) String() string {
+	switch d.Kind {
+	case SQLDate:
+		return d.format("yyyy-MM-dd")
+	case Timestamp:
+		fraction := fmt.Sprintf("%09d", d.nanos())
+		return d.format("yyyy-MM-dd HH:mm:ss.") + fraction[:1] + strings.TrimRight(fraction[1:], "0")
+	}
+	return d.format("EEE MMM dd HH:mm:ss zzz yyyy")
+}
+
+// LocalCalendar is the calendar of the machine's zone and locale.
+func LocalCalendar() calendar.Calendar {
+	return calendar.Calendar{Zone: LocalZone().Zone, Weeks: locale.Default().Weeks}
+}
+
+// wallTime is a local date and time, as milliseconds. The month is from 0; parts out of range roll over.
+func wallTime(year, month, day, hour, minute, second int) int64 {
+	clock := int64(hour)*calendar.HourMillis + int64(minute)*calendar.MinuteMillis + int64(second)*calendar.SecondMillis
+	return calendar.Days(year, month+1, day)*calendar.DayMillis + clock
+}
+
+func dateMembers() Members {
+	at := func(year, month, day, hour, minute, second int) *Date {
+		return &Date{Millis: LocalZone().Instant(wallTime(year+1900, month, day, hour, minute, second))}
+	}
+	methods := Funcs{
+		"getTime":           Quick1(func(d *Date) int64 { return d.Millis }),
+		"setTime":           func(d *Date, ms int64) { d.Millis, d.Nanos = ms, 0 },
+		"before":            Quick2(func(a, b *Date) bool { return Compare(a, b) < 0 }),
+		"after":             Quick2(func(a, b *Date) bool { return Compare(a, b) > 0 }),
+		"clone":             func(d *Date) any { return new(*d) },
+		"getTimezoneOffset": func(d *Date) int { return -int(LocalZone().Offset(d.Millis) / calendar.MinuteMillis) },
+		"toLocaleString":    func(d *Date) string { return d.format("MMM d, yyyy h:mm:ss a") },
+		"toGMTString":       func(d *Date) string { return time.UnixMilli(d.Millis).UTC().Format("2 Jan 2006 15:04:05 GMT") },
+	}
+	for name, part := range map[string]struct {
+		field calendar.Field
+		base  int
+	}{
+		"Year": {calendar.Year, 1900}, "Month": {calendar.Month, 0}, "Date": {calendar.DayOfMonth, 0}, "Day": {calendar.DayOfWeek, 1},
+		"Hours": {calendar.HourOfDay, 0}, "Minutes": {calendar.Minute, 0}, "Seconds": {calendar.Second, 0},
+	} {
+		methods["get"+name] = Quick1(func(d *Date) int { return LocalCalendar().Get(d.Millis, part.field) - part.base })
+		methods["set"+name] = func(d *Date, n int) { d.Millis = LocalCalendar().Set(d.Millis, part.field, n+part.base) }
+	}
+	return Members{
+		Methods: methods,
+		New: Overloads{
+			now, at, Quick1(func(ms int64) *Date { return &Date{Millis: ms} }),
+			func(year, month, day int) *Date { return at(year, month, day, 0, 0, 0) },
+			func(year, month, day, hour, minute int) *Date { return at(year, month, day, hour, minute, 0) },
+		},
+	}
+}
+
+func sqlMembers(kind DateKind, layout string) Members {
+	return Members{
+		New: Overloads{func(ms int64) *Date { return &Date{Millis: ms, Kind: kind} }},
+		Static: Funcs{"valueOf": func(text string) *Date {
+			t := Legal(time.ParseInLocation(layout, Trim(text), time.Local))
+			return &Date{t.UnixMilli(), int32(t.Nanosecond() % 1e6), kind}
+		}},
+		Methods: Funcs{
+			"getNanos": (*Date).nanos,
+			"setNanos": func(d *Date, n int) { d.Millis, d.Nanos = floorDiv(d.Millis, 1000)*1000+int64(n/1e6), int32(n%1e6) },
+		},
+	}
+}
+
+type timeUnit any
+
+func init() {
+	plain := []string{"java.util.Date"}
+	Declare(Decl{Name: plain[0], Extends: comparableClass, Go: []any{(*Date)(nil)}, Members: dateMembers})
+	Declare(Decl{Name: "java.sql.Date", Extends: plain, Members: func() Members { return sqlMembers(SQLDate, "2006-1-2") }})
+	Declare(Decl{Name: "java.sql.Timestamp", Extends: plain, Go: []any{(*SQLTimestamp)(nil)}, Members: func() Members {
+		return sqlMembers(Timestamp, "2006-1-2 15:04:05")
+	}})
+	DeclareEnum("java.util.concurrent.TimeUnit", (*timeUnit)(nil), timeUnitMethods,
+		"MILLISECONDS", "SECONDS", "MINUTES", "HOURS", "DAYS")
+}
+
+func timeUnitMethods() Funcs {
+	millis := []int64{1, calendar.SecondMillis, calendar.MinuteMillis, calendar.HourMillis, calendar.DayMillis}
+	methods := Funcs{
+		"convert": func(to timeUnit, n int64, from timeUnit) int64 {
+			return n * millis[Ordinal(from)] / millis[Ordinal(to)]
+		},
+		"sleep": func(env *Env, unit timeUnit, n int64) { sleep(env, n*millis[Ordinal(unit)]) },
+	}
+	for i, name := range []string{"toMillis", "toSeconds", "toMinutes", "toHours", "toDays"} {
+		methods[name] = func(unit timeUnit, n int64) int64 { return n * millis[Ordinal(unit)] / millis[i] }
+	}
+	return methods
+}
