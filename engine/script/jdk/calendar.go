@@ -168,9 +168,9 @@ func calendarConstants() map[string]any {
 func calendarMakers() Overloads {
 	return Overloads{
 		newCalendar,
-		func() *Calendar { return newCalendar(LocalZone(), DefaultLocale()) },
-		func(l *Locale) *Calendar { return newCalendar(LocalZone(), l) },
-		func(z *TimeZone) *Calendar { return newCalendar(z, DefaultLocale()) },
+		func(env *Env) *Calendar { return newCalendar(env.Zone, env.Locale) },
+		func(env *Env, l *Locale) *Calendar { return newCalendar(env.Zone, l) },
+		func(env *Env, z *TimeZone) *Calendar { return newCalendar(z, env.Locale) },
 	}
 }
 
@@ -221,15 +221,17 @@ func calendarMembers() Members {
 func (*Calendar) JavaClass() *Class { return Lookup("java.util.GregorianCalendar") }
 
 func gregorianMembers() Members {
-	at := func(year, month, day, hour, minute, second int) *Calendar {
-		c := newCalendar(LocalZone(), DefaultLocale())
+	at := func(env *Env, year, month, day, hour, minute, second int) *Calendar {
+		c := newCalendar(env.Zone, env.Locale)
 		c.setAll(year, month, day, hour, minute, second, 0)
 		return c
 	}
 	return Members{New: Overloads{
 		calendarMakers(), at,
-		func(year, month, day int) *Calendar { return at(year, month, day, 0, 0, 0) },
-		func(year, month, day, hour, minute int) *Calendar { return at(year, month, day, hour, minute, 0) },
+		func(env *Env, year, month, day int) *Calendar { return at(env, year, month, day, 0, 0, 0) },
+		func(env *Env, year, month, day, hour, minute int) *Calendar {
+			return at(env, year, month, day, hour, minute, 0)
+		},
 	}}
 }
 

@@ -57,11 +57,6 @@ func (d *Date) String() string {
 	return d.format("EEE MMM dd HH:mm:ss zzz yyyy")
 }
 
-// LocalCalendar is the calendar of the machine's zone and locale.
-func LocalCalendar() calendar.Calendar {
-	return calendar.Calendar{Zone: LocalZone().Zone, Weeks: locale.Default().Weeks}
-}
-
 // wallTime is a local date and time, as milliseconds. The month is from 0; parts out of range roll over.
 func wallTime(year, month, day, hour, minute, second int) int64 {
 	clock := int64(hour)*calendar.HourMillis + int64(minute)*calendar.MinuteMillis + int64(second)*calendar.SecondMillis
@@ -69,8 +64,8 @@ func wallTime(year, month, day, hour, minute, second int) int64 {
 }
 
 func dateMembers() Members {
-	at := func(year, month, day, hour, minute, second int) *Date {
-		return &Date{Millis: LocalZone().Instant(wallTime(year+1900, month, day, hour, minute, second))}
+	at := func(env *Env, year, month, day, hour, minute, second int) *Date {
+		return &Date{Millis: env.Zone.Instant(wallTime(year+1900, month, day, hour, minute, second))}
 	}
 	methods := Funcs{
 		"getTime":           Quick1(func(d *Date) int64 { return d.Millis }),
@@ -78,7 +73,7 @@ func dateMembers() Members {
 		"before":            Quick2(func(a, b *Date) bool { return Compare(a, b) < 0 }),
 		"after":             Quick2(func(a, b *Date) bool { return Compare(a, b) > 0 }),
 		"clone":             func(d *Date) any { return new(*d) },
-		"getTimezoneOffset": func(d *Date) int { return -int(LocalZone().Offset(d.Millis) / calendar.MinuteMillis) },
+		"getTimezoneOffset": func(env *Env, d *Date) int { return -int(env.Zone.Offset(d.Millis) / calendar.MinuteMillis) },
 		"toLocaleString":    func(d *Date) string { return d.format("MMM d, yyyy h:mm:ss a") },
 		"toGMTString":       func(d *Date) string { return time.UnixMilli(d.Millis).UTC().Format("2 Jan 2006 15:04:05 GMT") },
 	}
@@ -89,15 +84,17 @@ func dateMembers() Members {
 		"Year": {calendar.Year, 1900}, "Month": {calendar.Month, 0}, "Date": {calendar.DayOfMonth, 0}, "Day": {calendar.DayOfWeek, 1},
 		"Hours": {calendar.HourOfDay, 0}, "Minutes": {calendar.Minute, 0}, "Seconds": {calendar.Second, 0},
 	} {
-		methods["get"+name] = Quick1(func(d *Date) int { return LocalCalendar().Get(d.Millis, part.field) - part.base })
-		methods["set"+name] = func(d *Date, n int) { d.Millis = LocalCalendar().Set(d.Millis, part.field, n+part.base) }
+		methods["get"+name] = QuickEnv(func(env *Env, d *Date) int { return env.Calendar.Get(d.Millis, part.field) - part.base })
+		methods["set"+name] = func(env *Env, d *Date, n int) { d.Millis = env.Calendar.Set(d.Millis, part.field, n+part.base) }
 	}
 	return Members{
 		Methods: methods,
 		New: Overloads{
 			now, at, Quick1(func(ms int64) *Date { return &Date{Millis: ms} }),
-			func(year, month, day int) *Date { return at(year, month, day, 0, 0, 0) },
-			func(year, month, day, hour, minute int) *Date { return at(year, month, day, hour, minute, 0) },
+			func(env *Env, year, month, day int) *Date { return at(env, year, month, day, 0, 0, 0) },
+			func(env *Env, year, month, day, hour, minute int) *Date {
+				return at(env, year, month, day, hour, minute, 0)
+			},
 		},
 	}
 }
@@ -105,8 +102,8 @@ func dateMembers() Members {
 func sqlMembers(kind DateKind, layout string) Members {
 	return Members{
 		New: Overloads{func(ms int64) *Date { return &Date{Millis: ms, Kind: kind} }},
-		Static: Funcs{"valueOf": func(text string) *Date {
-			t := Legal(time.ParseInLocation(layout, Trim(text), time.Local))
+		Static: Funcs{"valueOf": func(env *Env, text string) *Date {
+			t := Legal(time.ParseInLocation(layout, Trim(text), env.Zone.Location()))
 			return &Date{t.UnixMilli(), int32(t.Nanosecond() % 1e6), kind}
 		}},
 		Methods: Funcs{

@@ -29,7 +29,7 @@ type DateFormat struct {
 const shortStyle, mediumStyle = 3, 2
 
 // ShortMask is the mask of new SimpleDateFormat().
-func ShortMask() string { return styledMask(shortStyle, shortStyle, DefaultLocale()) }
+func ShortMask(env *Env) string { return styledMask(shortStyle, shortStyle, env.Locale) }
 
 func styledMask(date, clock int, l *Locale) string {
 	return l.style(dateStyles+date&3) + " " + l.style(timeStyles+clock&3)
@@ -37,7 +37,9 @@ func styledMask(date, clock int, l *Locale) string {
 
 // NewDateFormat is new SimpleDateFormat(mask, l). A nil locale is the default.
 func NewDateFormat(env *Env, mask string, l *Locale) *DateFormat {
-	f := &DateFormat{mask: mask, zone: LocalZone(), options: dateformat.Options{Lenient: true, LikeJava: env.Values.ReadLikeKettle}}
+	f := &DateFormat{mask: mask, zone: env.Zone, options: dateformat.Options{
+		Locale: env.Values.Locale, Zone: env.Values.Zone, Lenient: true, LikeJava: env.Values.ReadLikeKettle,
+	}}
 	if l != nil {
 		f.options.Locale = l.Data()
 	}
@@ -67,8 +69,8 @@ func dateFormatMembers() Members {
 	styled := func(first int) Overloads {
 		in := func(env *Env, style int, l *Locale) F { return NewDateFormat(env, l.style(first+style&3), l) }
 		return Overloads{
-			in, func(env *Env) F { return in(env, mediumStyle, DefaultLocale()) },
-			func(env *Env, style int) F { return in(env, style, DefaultLocale()) },
+			in, func(env *Env) F { return in(env, mediumStyle, env.Locale) },
+			func(env *Env, style int) F { return in(env, style, env.Locale) },
 		}
 	}
 	both := func(env *Env, date, clock int, l *Locale) F { return NewDateFormat(env, styledMask(date, clock, l), l) }
@@ -76,11 +78,11 @@ func dateFormatMembers() Members {
 	return Members{
 		Constants: map[string]any{"FULL": 0, "LONG": 1, "MEDIUM": mediumStyle, "DEFAULT": mediumStyle, "SHORT": shortStyle},
 		Static: Funcs{
-			"getInstance":     func(env *Env) F { return NewDateFormat(env, ShortMask(), nil) },
+			"getInstance":     func(env *Env) F { return NewDateFormat(env, ShortMask(env), nil) },
 			"getDateInstance": styled(dateStyles), "getTimeInstance": styled(timeStyles),
 			"getDateTimeInstance": Overloads{
-				both, func(env *Env) F { return both(env, mediumStyle, mediumStyle, DefaultLocale()) },
-				func(env *Env, date, clock int) F { return both(env, date, clock, DefaultLocale()) },
+				both, func(env *Env) F { return both(env, mediumStyle, mediumStyle, env.Locale) },
+				func(env *Env, date, clock int) F { return both(env, date, clock, env.Locale) },
 			},
 		},
 		Methods: Funcs{
@@ -114,7 +116,7 @@ func millisOf(v any) int64 {
 
 func dateSymbolsMembers() Members {
 	type S = *locale.Locale
-	makers := Overloads{locale.Default, (*Locale).Data}
+	makers := Overloads{func(env *Env) S { return env.Values.Locale }, (*Locale).Data}
 	// Java has room for a thirteenth month, and numbers its days from 1.
 	blank := []string{""}
 	return Members{New: makers, Static: Funcs{"getInstance": makers}, Methods: Funcs{
@@ -132,7 +134,7 @@ func init() {
 	Declare(Decl{Name: "java.text.SimpleDateFormat", Extends: []string{"java.text.DateFormat"}, Members: func() Members {
 		return Members{New: Overloads{
 			NewDateFormat,
-			func(env *Env) *DateFormat { return NewDateFormat(env, ShortMask(), nil) },
+			func(env *Env) *DateFormat { return NewDateFormat(env, ShortMask(env), nil) },
 			func(env *Env, mask string) *DateFormat { return NewDateFormat(env, mask, nil) },
 		}}
 	}})

@@ -19,17 +19,18 @@ var specifier = sync.OnceValue(func() *regexp.Regexp {
 
 // conversion is one % of a format.
 type conversion struct {
+	env              *Env
 	locale           *Locale
 	flags, letter    string
 	width, precision int
 }
 
 // Format is String.format.
-func Format(l *Locale, format string, args []any) string {
+func Format(env *Env, l *Locale, format string, args []any) string {
 	next, last := 0, -1
 	return specifier().ReplaceAllStringFunc(format, func(written string) string {
 		parts := specifier().FindStringSubmatch(written)
-		c := conversion{locale: l, flags: parts[2], letter: parts[5], precision: -1}
+		c := conversion{env: env, locale: l, flags: parts[2], letter: parts[5], precision: -1}
 		c.width, _ = strconv.Atoi(parts[3])
 		if parts[4] != "" {
 			c.precision, _ = strconv.Atoi(parts[4][1:])
@@ -50,7 +51,7 @@ func Format(l *Locale, format string, args []any) string {
 		}
 		text := c.apply(args[last])
 		if first := c.letter[:1]; first != strings.ToLower(first) {
-			text = Upper(text)
+			text = strings.ToUpper(text)
 		}
 		return c.padded(text)
 	})
@@ -172,5 +173,5 @@ func (c conversion) date(ms int64) string {
 	if !ok {
 		Throw("IllegalFormatException", "%%%s is not supported", c.letter)
 	}
-	return dateMask(mask, dateformat.Options{Locale: c.locale.Data()}).Format(ms)
+	return dateMask(mask, dateformat.Options{Locale: c.locale.Data(), Zone: c.env.Values.Zone}).Format(ms)
 }

@@ -19,9 +19,6 @@ func NewLocale(language, country string) *Locale {
 	return &Locale{strings.ToLower(language), strings.ToUpper(country)}
 }
 
-// DefaultLocale is the machine's.
-func DefaultLocale() *Locale { return &Locale{locale.Default().Language, locale.Default().Country} }
-
 func (l *Locale) String() string { return strings.TrimSuffix(l.Language+"_"+l.Country, "_") }
 func (l *Locale) hash() int      { return HashCode(l.String()) }
 
@@ -76,7 +73,7 @@ func localeMembers() Members {
 			NewLocale, func(code string) *Locale { return NewLocale(code, "") },
 			func(code, country, _ string) *Locale { return NewLocale(code, country) },
 		},
-		Static: Funcs{"getDefault": DefaultLocale, "forLanguageTag": ParseLocale},
+		Static: Funcs{"getDefault": func(env *Env) *Locale { return env.Locale }, "forLanguageTag": ParseLocale},
 		Methods: Funcs{
 			"getLanguage":     func(l *Locale) string { return l.Language },
 			"getCountry":      func(l *Locale) string { return l.Country },
@@ -101,9 +98,6 @@ type TimeZone struct {
 
 func (z *TimeZone) String() string { return z.id }
 
-// LocalZone is the machine's time zone.
-var LocalZone = sync.OnceValue(func() *TimeZone { return &TimeZone{Zone: calendar.ZoneOf(nil)} })
-
 var zones cache[string, *TimeZone]
 
 // ZoneNamed finds a time zone. Unlike Java, it does not take a misspelt id for GMT.
@@ -118,7 +112,7 @@ func zoneMembers() Members {
 		return int(max(z.Saving(at), z.Saving(at+183*calendar.DayMillis)))
 	}
 	return Members{
-		Static: Funcs{"getTimeZone": ZoneNamed, "getDefault": LocalZone, "getAvailableIDs": locale.ZoneIDs},
+		Static: Funcs{"getTimeZone": ZoneNamed, "getDefault": func(env *Env) Z { return env.Zone }, "getAvailableIDs": locale.ZoneIDs},
 		Methods: Funcs{
 			"getID": func(z Z) string {
 				if z.id != "" {

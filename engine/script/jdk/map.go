@@ -297,3 +297,12 @@ func init() {
 	declareMap("LinkedHash", byInsertion, nil, nil)
 	declareMap("Tree", byKey, []string{"java.util.SortedMap", "java.util.NavigableMap"}, []string{"java.util.SortedSet"})
 }
+
+// MapOf makes a LinkedHashMap of values.
+func MapOf(values []any, key func(any) any) *Map {
+	m := newMap(Lookup("java.util.LinkedHashMap"), byInsertion)
+	for _, v := range values {
+		m.put(key(v), v)
+	}
+	return m
+}

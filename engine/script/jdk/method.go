@@ -1,52 +1,9 @@
 package jdk
 
 import (
-	"context"
-	"errors"
-	"io"
 	"reflect"
 	"strings"
-	"sync"
-
-	"spoon/engine/host"
 )
-
-// Env is what surrounds a script.
-type Env struct {
-	*host.Scope
-	Ctx context.Context
-
-	mu   sync.Mutex
-	open map[io.Closer]bool
-}
-
-// Close closes the files that the script left open.
-func (e *Env) Close() error {
-	var faults []error
-	for file := range e.open {
-		faults = append(faults, e.release(file))
-	}
-	return errors.Join(faults...)
-}
-
-func (e *Env) hold(file io.Closer) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.open == nil {
-		e.open = map[io.Closer]bool{}
-	}
-	e.open[file] = true
-}
-
-func (e *Env) release(file io.Closer) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if !e.open[file] {
-		return nil
-	}
-	delete(e.open, file)
-	return file.Close()
-}
 
 // These stand in a signature for a Java type whose values may be null, or are of several Go types.
 type (
@@ -86,27 +43,32 @@ type Method struct {
 // Quick is a function together with a way to call it without reflection.
 type Quick struct {
 	fn   any
-	call func(args []any) any
+	call func(*Env, []any) any
 }
 
 // Quick1 is for a method that scripts call for every row. Its types must be Java values as they are.
 func Quick1[A, R any](f func(A) R) Quick {
-	return Quick{f, func(args []any) any { return f(as[A](args[0])) }}
+	return Quick{f, func(_ *Env, args []any) any { return f(as[A](args[0])) }}
 }
 
 // Quick2 is Quick1 for two parameters.
 func Quick2[A, B, R any](f func(A, B) R) Quick {
-	return Quick{f, func(args []any) any { return f(as[A](args[0]), as[B](args[1])) }}
+	return Quick{f, func(_ *Env, args []any) any { return f(as[A](args[0]), as[B](args[1])) }}
 }
 
 // Quick3 is Quick1 for three parameters.
 func Quick3[A, B, C, R any](f func(A, B, C) R) Quick {
-	return Quick{f, func(args []any) any { return f(as[A](args[0]), as[B](args[1]), as[C](args[2])) }}
+	return Quick{f, func(_ *Env, args []any) any { return f(as[A](args[0]), as[B](args[1]), as[C](args[2])) }}
 }
 
 // QuickVoid3 is Quick3 for a method with no result.
 func QuickVoid3[A, B, C any](f func(A, B, C)) Quick {
-	return Quick{f, func(args []any) any { f(as[A](args[0]), as[B](args[1]), as[C](args[2])); return nil }}
+	return Quick{f, func(_ *Env, args []any) any { f(as[A](args[0]), as[B](args[1]), as[C](args[2])); return nil }}
+}
+
+// QuickEnv is Quick1 for a function that takes the Env.
+func QuickEnv[A, R any](f func(*Env, A) R) Quick {
+	return Quick{f, func(env *Env, args []any) any { return f(env, as[A](args[0])) }}
 }
 
 func as[T any](v any) T {
@@ -169,9 +131,7 @@ func (c *Class) methodsOf(name string, fn any, instance bool) []*Method {
 	if t.NumOut() > 0 {
 		m.Result = classOfType(t.Out(0))
 	}
-	if quick.call != nil {
-		m.Call = func(_ *Env, args []any) any { return quick.call(args) }
-	} else {
+	if m.Call = quick.call; m.Call == nil {
 		m.Call = reflected(reflect.ValueOf(quick.fn))
 	}
 	return []*Method{m}

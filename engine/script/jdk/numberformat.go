@@ -71,7 +71,7 @@ func numberFormatMembers() Members {
 			f.IntegerOnly = integerOnly
 			return f
 		}
-		return Overloads{in, func() F { return in(DefaultLocale()) }}
+		return Overloads{in, func(env *Env) F { return in(env.Locale) }}
 	}
 	return Members{
 		Static: Funcs{
@@ -127,7 +127,7 @@ func (f *DecimalFormat) setSymbols(symbols *numberformat.Symbols) {
 
 func numberSymbolsMembers() Members {
 	type S = *numberformat.Symbols
-	makers := Overloads{symbolsOf, func() S { return symbolsOf(DefaultLocale()) }}
+	makers := Overloads{symbolsOf, func(env *Env) S { return symbolsOf(env.Locale) }}
 	return Members{New: makers, Static: Funcs{"getInstance": makers}, Methods: Funcs{
 		"getDecimalSeparator":                             func(s S) Char { return Char(s.Decimal) },
 		"setDecimalSeparator setMonetaryDecimalSeparator": func(s S, c Char) { s.Decimal = rune(c) },
@@ -142,7 +142,7 @@ func init() {
 	Declare(Decl{Name: "java.text.NumberFormat", Go: []any{(*DecimalFormat)(nil)}, Members: numberFormatMembers})
 	Declare(Decl{Name: "java.text.DecimalFormatSymbols", Go: []any{(*numberformat.Symbols)(nil)}, Members: numberSymbolsMembers})
 	Declare(Decl{Name: "java.text.DecimalFormat", Extends: []string{"java.text.NumberFormat"}, Members: func() Members {
-		local := func(mask string) *DecimalFormat { return newDecimalFormat(mask, symbolsOf(DefaultLocale())) }
-		return Members{New: Overloads{newDecimalFormat, local, func() *DecimalFormat { return local(numberformat.General) }}}
+		local := func(env *Env, mask string) *DecimalFormat { return newDecimalFormat(mask, symbolsOf(env.Locale)) }
+		return Members{New: Overloads{newDecimalFormat, local, func(env *Env) *DecimalFormat { return local(env, numberformat.General) }}}
 	}})
 }

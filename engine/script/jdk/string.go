@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/language"
 
 	"spoon/engine/charset"
+	"spoon/engine/text/escape"
 )
 
 // sequence is the text of a CharSequence.
@@ -48,8 +49,8 @@ func stringMembers() Members {
 			"valueOf": Overloads{ToString, FromUnits, func(x float64) string { return ToString(x) }, func(n int64) string { return ToString(n) },
 				func(x float32) string { return ToString(x) }, func(c Char) string { return ToString(c) }},
 			"format": Overloads{
-				func(format string, args ...any) string { return Format(DefaultLocale(), format, args) },
-				func(l *Locale, format string, args ...any) string { return Format(l, format, args) },
+				func(env *Env, format string, args ...any) string { return Format(env, env.Locale, format, args) },
+				func(env *Env, l *Locale, format string, args ...any) string { return Format(env, l, format, args) },
 			},
 			"join": Overloads{
 				func(separator string, items ...CharSequence) string { return join(separator, anys(items)) },
@@ -87,8 +88,8 @@ func stringMethods() Funcs {
 			func(s string, r int) int { return lastIndexOf(s, codePoint(r), len(s)) },
 			func(s string, r, from int) int { return lastIndexOf(s, codePoint(r), from) },
 		},
-		"toUpperCase": Overloads{Upper, func(s string, l *Locale) string { return cases.Upper(language.Make(l.Language)).String(s) }},
-		"toLowerCase": Overloads{Lower, func(s string, l *Locale) string { return cases.Lower(language.Make(l.Language)).String(s) }},
+		"toUpperCase": Overloads{escape.Upper, func(s string, l *Locale) string { return cases.Upper(language.Make(l.Language)).String(s) }},
+		"toLowerCase": Overloads{escape.Lower, func(s string, l *Locale) string { return cases.Lower(language.Make(l.Language)).String(s) }},
 		"replace": Overloads{strings.ReplaceAll, func(s string, old, with Char) string {
 			return strings.ReplaceAll(s, ToString(old), ToString(with))
 		}},

@@ -75,7 +75,7 @@ func consoleMembers() Members {
 			func(env *Env, _ *console, v any) { Print(env, ToString(v)+lineSeparator()) },
 		},
 		"printf format": func(env *Env, _ *console, format string, args ...any) {
-			Print(env, Format(DefaultLocale(), format, args))
+			Print(env, Format(env, env.Locale, format, args))
 		},
 		"flush": func(*console) {},
 	}}

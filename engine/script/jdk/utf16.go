@@ -5,9 +5,6 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 )
 
 // Java counts UTF-16 units, and a script may take a pair of them apart and join it again.
@@ -163,22 +160,6 @@ func difference[T byte | Char](a, b []T) int {
 // CompareFolded is String.compareToIgnoreCase.
 func CompareFolded(a, b string) int {
 	return CompareStrings(strings.ToLower(strings.ToUpper(a)), strings.ToLower(strings.ToUpper(b)))
-}
-
-// Upper is String.toUpperCase, which makes SS of ß.
-func Upper(s string) string {
-	if isASCII(s) {
-		return strings.ToUpper(s)
-	}
-	return cases.Upper(language.Und).String(s)
-}
-
-// Lower is String.toLowerCase.
-func Lower(s string) string {
-	if isASCII(s) {
-		return strings.ToLower(s)
-	}
-	return cases.Lower(language.Und).String(s)
 }
 
 // Trim is String.trim.

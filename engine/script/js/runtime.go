@@ -1,0 +1,211 @@
+package js
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
+
+	"spoon/engine/database"
+	"spoon/engine/script/jdk"
+	"spoon/engine/script/kettle"
+)
+
+const maxCallDepth = 5000
+
+// Runtime is one set of JavaScript variables. It is not safe for concurrent use.
+type Runtime struct {
+	vm     *goja.Runtime
+	global *goja.Object
+	env    *jdk.Env
+	step   *kettle.Step // nil in a job entry
+	unhook func() bool
+
+	javaProto, exactProto *goja.Object
+	classes               map[*jdk.Class]*goja.Object
+	methods               map[member]goja.Value
+	loaded                map[string]*Script
+	sessions              map[string]*database.Session
+	dates                 map[dateKey]*jdk.DateFormat
+	remembersMatches      bool
+}
+
+// NewRuntime makes a runtime whose scripts end when env.Ctx does. Close releases it.
+func NewRuntime(env *jdk.Env) *Runtime {
+	r := &Runtime{
+		vm: goja.New(), env: env, classes: map[*jdk.Class]*goja.Object{}, methods: map[member]goja.Value{},
+		loaded: map[string]*Script{}, sessions: map[string]*database.Session{}, dates: map[dateKey]*jdk.DateFormat{},
+	}
+	r.global = r.vm.GlobalObject()
+	r.vm.SetMaxCallStackSize(maxCallDepth)
+	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
+	r.unhook = context.AfterFunc(env.Ctx, func() { r.vm.Interrupt(env.Ctx.Err()) })
+	r.addJava()
+	r.addRhino()
+	return r
+}
+
+// Close ends the runtime's database connections.
+func (r *Runtime) Close() error {
+	r.unhook()
+	var faults []error
+	for _, session := range r.sessions {
+		faults = append(faults, session.Close())
+	}
+	return errors.Join(faults...)
+}
+
+// Set gives a variable a Java value.
+func (r *Runtime) Set(name string, v any) { r.set(name, r.fromJava(v)) }
+
+func (r *Runtime) set(name string, v goja.Value) {
+	_ = r.global.Set(name, v) // it fails only for a name such as NaN, which then keeps its meaning
+}
+
+func (r *Runtime) hidden(on *goja.Object, name string, v goja.Value) {
+	_ = on.DefineDataProperty(name, v, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE) // these objects take any property
+}
+
+// Evaluate runs a script, and tells whether its last value is true.
+func (r *Runtime) Evaluate(s *Script) (yes bool, err error) {
+	err = r.guard(func() { yes = r.run(s).ToBoolean() })
+	return yes, err
+}
+
+func (r *Runtime) run(s *Script) goja.Value {
+	if !r.remembersMatches && s.names["RegExp"] && strings.Contains(s.source, "RegExp.") {
+		r.rememberMatches()
+	}
+	return rethrown(r.vm.RunProgram(s.program))
+}
+
+func rethrown(v goja.Value, err error) goja.Value {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// scriptError is the fault of a script, as opposed to one of the run.
+type scriptError struct{ message string }
+
+func (e *scriptError) Error() string { return e.message }
+
+// guard turns whatever ends do into an error.
+func (r *Runtime) guard(do func()) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case jdk.Halt:
+			err = cause.Err
+		case *goja.InterruptedError:
+			err = r.env.Ctx.Err()
+		case *goja.StackOverflowError:
+			err = &scriptError{fmt.Sprintf("the script's functions call each other more than %d deep", maxCallDepth)}
+		case *goja.Exception:
+			err = &scriptError{placeOf(cause) + r.describe(cause.Value())}
+		case goja.Value:
+			err = &scriptError{r.describe(cause)}
+		default:
+			err = &scriptError{jdk.Caught(cause).Error()}
+		}
+	}()
+	do()
+	return nil
+}
+
+func placeOf(e *goja.Exception) string {
+	for _, frame := range e.Stack() {
+		if at := frame.Position(); at.Line > 0 && at.Filename != "" {
+			return fmt.Sprintf("%s, line %d: ", at.Filename, at.Line)
+		}
+	}
+	return ""
+}
+
+func (r *Runtime) describe(thrown goja.Value) (text string) {
+	if r.vm.Try(func() { text = strings.TrimPrefix(thrown.String(), "JavaException: ") }) != nil {
+		return "the script threw an object"
+	}
+	return text
+}
+
+// native makes a JavaScript function, whose Java exceptions a script can catch.
+func (r *Runtime) native(do func(goja.FunctionCall) goja.Value) goja.Value {
+	return r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
+		defer r.rethrow()
+		return do(call)
+	})
+}
+
+func (r *Runtime) rethrow() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	thrown := jdk.Caught(cause)
+	e, _ := r.vm.New(r.global.Get("Error"), r.vm.ToValue(thrown.Error()))
+	r.hidden(e, "name", r.vm.ToValue("JavaException"))
+	r.hidden(e, "javaException", r.fromJava(thrown))
+	panic(e)
+}
+
+func (r *Runtime) prototypeOf(class string) *goja.Object {
+	return r.global.Get(class).ToObject(r.vm).Get("prototype").ToObject(r.vm)
+}
+
+// addRhino adds what Rhino's own objects have beyond the standard's.
+func (r *Runtime) addRhino() {
+	r.hidden(r.global, valuesFunction, r.native(r.values))
+	texts := r.prototypeOf("String")
+	r.hidden(texts, "equals", r.native(func(c goja.FunctionCall) goja.Value { return r.vm.ToValue(c.This.String() == c.Argument(0).String()) }))
+	r.hidden(texts, "equalsIgnoreCase", r.native(func(c goja.FunctionCall) goja.Value {
+		return r.vm.ToValue(strings.EqualFold(c.This.String(), c.Argument(0).String()))
+	}))
+	// A Long or Double from Java arrives as a plain number, and keeps these.
+	numbers := r.prototypeOf("Number")
+	for _, name := range []string{"intValue", "longValue", "doubleValue", "floatValue", "equals", "compareTo"} {
+		r.hidden(numbers, name, r.native(func(c goja.FunctionCall) goja.Value {
+			return r.callMethod(jdk.Double.Box, name, c.This.ToFloat(), c.Arguments)
+		}))
+	}
+	r.hidden(r.prototypeOf("Boolean"), "booleanValue", r.native(func(c goja.FunctionCall) goja.Value { return r.vm.ToValue(c.This.ToFloat() != 0) }))
+}
+
+func (r *Runtime) values(call goja.FunctionCall) goja.Value {
+	var items []any
+	of := call.Argument(0)
+	if collection, ok := unwrap(of).(jdk.Collection); ok {
+		for _, item := range collection.Items() {
+			items = append(items, r.fromJava(item))
+		}
+	} else if !absent(of) {
+		object := of.ToObject(r.vm)
+		for _, key := range object.Keys() {
+			items = append(items, object.Get(key))
+		}
+	}
+	return r.vm.NewArray(items...)
+}
+
+// rememberMatches provides RegExp.$1 and its kin. It slows every pattern, so only scripts that use them get it.
+func (r *Runtime) rememberMatches() {
+	r.remembersMatches = true
+	rethrown(r.vm.RunScript("", `(function (exec) {
+		RegExp.prototype.exec = function (text) {
+			var found = exec.call(this, text);
+			if (found) {
+				for (var i = 1; i <= 9; i++) RegExp["$" + i] = found[i] || "";
+				RegExp.lastMatch = found[0];
+				RegExp.leftContext = found.input.slice(0, found.index);
+				RegExp.rightContext = found.input.slice(found.index + found[0].length);
+			}
+			return found;
+		};
+	})(RegExp.prototype.exec)`))
+}
+
+func absent(v goja.Value) bool { return v == nil || goja.IsNull(v) || goja.IsUndefined(v) }
