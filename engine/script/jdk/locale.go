@@ -136,3 +136,6 @@ func init() {
 	Declare(Decl{Name: "java.util.Locale", Go: []any{(*Locale)(nil)}, Members: localeMembers})
 	Declare(Decl{Name: "java.util.TimeZone", Go: []any{(*TimeZone)(nil)}, Members: zoneMembers})
 }
+
+// MoneyMask is the mask of the locale's amounts of money.
+func (l *Locale) MoneyMask() string { return l.style(currencyStyle) }

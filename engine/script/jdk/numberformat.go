@@ -77,7 +77,7 @@ func numberFormatMembers() Members {
 		Static: Funcs{
 			"getInstance getNumberInstance": makers(func(*Locale) string { return numberformat.General }, false),
 			"getIntegerInstance":            makers(func(*Locale) string { return "#,##0" }, true),
-			"getCurrencyInstance":           makers(func(l *Locale) string { return l.style(currencyStyle) }, false),
+			"getCurrencyInstance":           makers((*Locale).MoneyMask, false),
 			"getPercentInstance":            makers(func(l *Locale) string { return l.style(percentStyle) }, false),
 		},
 		Methods: Funcs{

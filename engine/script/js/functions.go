@@ -9,9 +9,11 @@ import (
 
 	"github.com/dop251/goja"
 
+	"spoon/engine/charset"
 	"spoon/engine/script/jdk"
 	"spoon/engine/script/kettle"
 	"spoon/engine/text/escape"
+	"spoon/engine/text/luhn"
 	"spoon/engine/value"
 	"spoon/engine/value/numberformat"
 )

@@ -30,7 +30,9 @@ func outsideFunctions() map[string]function {
 func fireToDB(c call) any {
 	name := c.text(0)
 	if c.sessions[name] == nil {
-		session, err := database.Open(c.env.Ctx, c.env.Scope, name)
+		db, err := database.Resolve(c.env.Scope, name, c.step.Context().Partition)
+		jdk.Check("KettleDatabaseException", err)
+		session, err := db.OpenForStep(c.step.Context())
 		jdk.Check("KettleDatabaseException", err)
 		c.sessions[name] = session
 	}

@@ -1,16 +1,16 @@
 package js
 
 import (
-"errors"
-"fmt"
-"strings"
+	"errors"
+	"fmt"
+	"strings"
 
-"github.com/dop251/goja"
+	"github.com/dop251/goja"
 
-"spoon/engine/row"
-"spoon/engine/script/kettle"
-"spoon/engine/step"
-"spoon/engine/value"
+	"spoon/engine/row"
+	"spoon/engine/script/kettle"
+	"spoon/engine/step"
+	"spoon/engine/value"
 )
 
 // parallel runs a script whose rows are independent on all cores. There it is the body of a function,

@@ -70,7 +70,7 @@ func parse(name, source string) (*ast.Program, error) {
 		if strings.HasSuffix(list[0].Message, "<") || strings.Contains(source, ".@") {
 			hint = " (E4X, the XML syntax of Rhino, is not supported)"
 		}
-		return nil, fmt.Errorf("%s, line %d: %s%s", name, list[0].Position.Line, list[0].Message, hint)
+		return nil, fmt.Errorf("%s, line %d: %s%s", name, list[0].File.Position(list[0].Offset).Line, list[0].Message, hint)
 	}
 	return tree, err
 }

@@ -236,4 +236,3 @@ func (o *ordered) finish(err error) error {
 	}
 	return o.step.Finish(err)
 }
-

@@ -36,7 +36,7 @@ func connect(c *step.Context, name string) (*session, error) {
 }
 
 func connectTo(c *step.Context, db *database.Database) (*session, error) {
-	opened, err := openOrJoin(c, db)
+	opened, err := db.OpenForStep(c)
 	if err != nil {
 		return nil, err
 	}
@@ -53,28 +53,6 @@ func connectTo(c *step.Context, db *database.Database) (*session, error) {
 		return errors.Join(err, opened.Close())
 	})
 	return &session{opened, c, ctx}, nil
-}
-
-// openOrJoin shares a connection in a transactional transformation, and for an SQLite file, which only one may write.
-func openOrJoin(c *step.Context, db *database.Database) (*database.Session, error) {
-	whole := strings.EqualFold(c.Doc.Setting("unique_connections"), "Y")
-	key := "database " + db.Location()
-	if db.Family() != database.SQLite {
-		if key += " " + strings.ToLower(db.Name()); !whole {
-			return db.Open(c.Ctx)
-		}
-	}
-	shared, err := step.Shared(c, key, func() (*database.Shared, error) {
-		shared, err := db.OpenShared(c.Ctx, whole)
-		if err == nil {
-			c.Run.OnEnd(shared.End)
-		}
-		return shared, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return shared.Join(db), nil
 }
 
 // inspect connects for the designer, where that is allowed.

@@ -39,7 +39,7 @@ func init() {
 
 // JavaScript runs a script for each row.
 type JavaScript struct {
-	Scripts      []ScriptTab   `path:"jsScripts/jsScript" label:"Scripts" editor:"scripts"`
+	Scripts      []ScriptTab   `path:"jsScripts/jsScript" label:"Scripts"`
 	Compatible   bool          `path:"compatible" label:"Compatibility mode" default:"Y" new:"N" inject:"COMPATIBILITY_MODE" help:"Fields are Value objects, as in Kettle 2: name.getString()."`
 	Optimization string        `path:"optimizationLevel" label:"Optimization level" new:"9" inject:"OPTIMIZATION_LEVEL" inert:"scripts are always compiled the same way"`
 	Fields       []ScriptField `path:"fields/field" label:"Fields" fill:"own"`

@@ -7,6 +7,7 @@ import (
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
+	"spoon/engine/text/luhn"
 	"spoon/engine/value"
 )
 
@@ -83,12 +84,7 @@ func cardProblem(number string) string {
 	} else if strings.ContainsFunc(number, notDigit) {
 		return "The card number holds more than digits."
 	}
-	sum := 0
-	for place := range len(number) {
-		digit := int(number[len(number)-1-place]-'0') << (place % 2)
-		sum += digit/10 + digit%10
-	}
-	if sum%10 != 0 {
+	if !luhn.Valid(number) {
 		return "The card number's check digit is wrong."
 	}
 	return ""
