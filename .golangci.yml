@@ -12,6 +12,8 @@ linters:
     - revive
     - unconvert
   settings:
+    misspell:
+      ignore-rules: [extention] # Kettle's own spelling, in tags and keys
     gocognit:
       min-complexity: 30
     revive:
