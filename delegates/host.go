@@ -28,17 +28,17 @@ func (h *localHost) Run(ctx context.Context, child host.Child) (result.Result, e
 	case child.Server != "":
 		return result.Result{}, fmt.Errorf("running on the slave server %q is not supported", child.Server)
 	case child.Scope.Doc.Kind() == graph.Job:
-		j, err := job.New(ctx, job.Options{Scope: child.Scope, Previous: child.Previous})
+		j, record, err := newJob(ctx, job.Options{Scope: child.Scope, Previous: child.Previous})
 		if err != nil {
 			return result.Result{}, err
 		}
-		return j.Run(ctx), nil
+		return record.End(j.Run(ctx)), nil
 	}
-	t, err := trans.New(trans.Options{Scope: child.Scope, Previous: child.Previous})
+	t, record, err := newTrans(ctx, trans.Options{Scope: child.Scope, Previous: child.Previous})
 	if err != nil {
 		return result.Result{}, err
 	}
 	// A step that cannot open has logged why, and counts in the result.
 	_ = t.Start(ctx)
-	return t.Wait(), nil
+	return record.End(t.Wait()), nil
 }

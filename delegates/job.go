@@ -34,7 +34,7 @@ func startJob(ctx context.Context, doc *graph.Document, config JobExecutionConfi
 			return nil, err
 		}
 	}
-	if r.job, err = job.New(ctx, options); err != nil {
+	if r.job, r.record, err = newJob(ctx, options); err != nil {
 		return nil, err
 	}
 	r.control = r.job
@@ -52,7 +52,7 @@ func (r *jobRun) run(ctx context.Context) (outcome result.Result, _ error) {
 			}
 		}()
 	}
-	outcome = r.job.Run(ctx)
+	outcome = r.record.End(r.job.Run(ctx))
 	r.scope.Log.Minimalf("Job execution finished")
 	return outcome, nil
 }

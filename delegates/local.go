@@ -7,6 +7,7 @@ import (
 
 	"spoon/engine/execution"
 	"spoon/engine/host"
+	"spoon/engine/logtable"
 	"spoon/engine/result"
 	"spoon/graph"
 )
@@ -23,6 +24,7 @@ type localRun struct {
 	execution.LogBuffer
 	scope   *host.Scope
 	control control
+	record  *logtable.Record
 	cancel  context.CancelFunc
 	done    chan struct{}
 

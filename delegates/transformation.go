@@ -52,7 +52,7 @@ func startTransformation(ctx context.Context, doc *graph.Document, config TransE
 		return nil, err
 	}
 	r := &transRun{localRun: local, config: config, kept: map[string]*sample{}}
-	r.trans, err = trans.New(trans.Options{
+	r.trans, r.record, err = newTrans(ctx, trans.Options{
 		Scope: r.scope, Previous: config.Previous, SafeMode: config.SafeMode,
 		Preview: config.Preview, PreviewEffects: config.PreviewEffects, Tap: r.tap,
 	})
@@ -67,7 +67,7 @@ func startTransformation(ctx context.Context, doc *graph.Document, config TransE
 func (r *transRun) run(ctx context.Context) (result.Result, error) {
 	err := r.trans.Start(ctx)
 	r.move(execution.Running, func() {}, execution.Initializing)
-	outcome := r.trans.Wait()
+	outcome := r.record.End(r.trans.Wait())
 	if r.previewed {
 		outcome.Stopped, outcome.OK = false, outcome.Errors == 0
 	}

@@ -98,16 +98,20 @@ func markerRow(n int) string { return "(" + strings.TrimSuffix(strings.Repeat("?
 // InsertGivingKey is Insert for calls whose Result is the key that the database generated.
 // Where the database has to be told the key's column, a blank one means the table's first.
 func (d *Database) InsertGivingKey(table Table, columns []string, params []value.Meta, key string) (*Statement, error) {
-	if d.dialect.insertKey == "" && !d.dialect.lastInsertID {
+	if !d.GeneratesKeys() {
 		return nil, fmt.Errorf("the %s database of connection %q does not give generated keys", d.address.kind, d.Name())
 	}
-	st := d.Insert(table, columns, params)
+	return d.GivingKey(d.Insert(table, columns, params), key), nil
+}
+
+// GivingKey changes any INSERT as InsertGivingKey does, for a database that GeneratesKeys.
+func (d *Database) GivingKey(st *Statement, key string) *Statement {
 	returned := "*"
 	if key != "" {
 		returned = d.Quote(key)
 	}
 	st.SQL, st.givesKey = st.SQL+strings.ReplaceAll(d.dialect.insertKey, "%s", returned), true
-	return st, nil
+	return st
 }
 
 // Update makes the statement that sets columns. Its parameters are their values and then those of where.

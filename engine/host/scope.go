@@ -37,6 +37,8 @@ type Scope struct {
 type Batch struct {
 	ID         int64
 	Start, End time.Time
+
+	Channel, RootChannel string // the ids of its log and of the outermost job's, where they are logged to a table
 }
 
 // Root is the scope that a run's first document is entered from.
@@ -50,7 +52,12 @@ func (s *Scope) Enter(doc *graph.Document, parameters map[string]string) *Scope 
 	inner := *s
 	inner.Doc, inner.Log, inner.Started, inner.Depth = doc, s.Log.For(doc.Name()), time.Now(), s.Depth+1
 	if s.Doc != nil && s.Doc.Kind() == graph.Job {
-		inner.JobBatch = s.Batch
+		// The id is that of the outermost job that passes it all the way down.
+		if inner.JobBatch = s.Batch; s.Doc.Setting("pass_batchid") != "Y" {
+			inner.JobBatch.ID = 0
+		} else if s.JobBatch.ID > 0 {
+			inner.JobBatch.ID = s.JobBatch.ID
+		}
 	}
 	inner.Batch = Batch{ID: -1, Start: time.Date(1900, 1, 1, 0, 0, 0, 0, time.Local), End: inner.Started}
 	inner.Replays = false

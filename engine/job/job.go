@@ -18,6 +18,8 @@ type Options struct {
 	First    Ref         // blank for the Start entry
 	Resume   *Checkpoint // to go on from, in place of the first entry
 	Changed  func()      // called whenever Checkpoint may have changed; it must not wait
+	// Ended is told of each run of one of the job's own entries.
+	Ended func(name string, nr int, outcome result.Result)
 }
 
 // Job is one run of a job on this machine.
@@ -27,6 +29,7 @@ type Job struct {
 	tracker *Tracker
 	caller  *frame // the entry that runs this job, or nil
 	changed func()
+	ended   func(name string, nr int, outcome result.Result)
 	initial map[string]string // the variables before any entry ran
 
 	mu     sync.Mutex
@@ -57,7 +60,7 @@ func New(ctx context.Context, options Options) (*Job, error) {
 		return nil, err
 	}
 	j := &Job{
-		scope: options.Scope, plan: plan, tracker: new(Tracker), changed: options.Changed,
+		scope: options.Scope, plan: plan, tracker: new(Tracker), changed: options.Changed, ended: options.Ended,
 		initial: options.Scope.Vars.All(), walk: NewWalk(plan, options.Previous), frames: map[int]*frame{},
 	}
 	if j.caller, _ = ctx.Value(frameKey{}).(*frame); j.caller != nil {
@@ -147,7 +150,9 @@ func (j *Job) execute(ctx context.Context, task Task, f *frame) result.Result {
 	j.scope.Log.Basicf("Starting entry [%s]", task.Entry.Name)
 	entry.Execute(c, j.plan.Entries[task.Entry].Settings)
 	j.scope.Log.Basicf("Finished job entry [%s] (result=[%t])", task.Entry.Name, c.Result.OK)
-	end(c.Result)
+	if end(c.Result); j.ended != nil {
+		j.ended(task.Entry.Name, task.Entry.Nr, c.Result)
+	}
 	return c.Result
 }
 

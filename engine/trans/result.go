@@ -16,7 +16,7 @@ func (t *Trans) finish() {
 	if t.draining != nil {
 		t.draining.Stop()
 	}
-	r := result.Result{Stopped: t.stopped, Rows: t.common.rows, Lines: t.lines()}.WithFiles(t.common.files...)
+	r := result.Result{Stopped: t.stopped, Rows: t.common.rows, Lines: t.Lines()}.WithFiles(t.common.files...)
 	t.mu.Unlock()
 	report := func(err error) {
 		if err != nil {
@@ -40,8 +40,8 @@ func (t *Trans) finish() {
 	t.outcome = r
 }
 
-// lines takes each count from the step that the transformation's log settings name for it, as Kettle does.
-func (t *Trans) lines() result.Lines {
+// Lines takes each count from the step that the transformation's log settings name for it, as Kettle does.
+func (t *Trans) Lines() result.Lines {
 	of := func(id, oldTag string) (sum result.Lines) {
 		for _, c := range t.byNode[t.meta.Node(t.countingStep(id, oldTag))] {
 			sum = sum.Plus(c.ctx.Counts.Lines())
