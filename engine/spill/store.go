@@ -1,6 +1,10 @@
 package spill
 
-import "spoon/engine/row"
+import (
+	"sync"
+
+	"spoon/engine/row"
+)
 
 // Store holds batches in memory while the budget lasts, and in a temporary file after that.
 // It is safe for concurrent use.
@@ -14,45 +18,48 @@ func NewStore(budget *Budget, dir string) *Store {
 	return &Store{share: budget.Share(), file: File{Dir: dir}}
 }
 
-// Held is a batch in a Store.
+// Held is a batch in a Store. It is encoded in memory too, where it then gives the garbage collector nothing to scan.
 type Held struct {
 	Len int
 
 	layout *row.Layout
-	batch  *row.Batch
-	size   int
+	data   []byte // nil when it is in the file
 	block  Block
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Keep stores a copy of the batch that keeps no reader's buffer alive.
-func (s *Store) Keep(b *row.Batch) (Held, error) {
-	if size := b.Size(); s.share.Grow(size) {
-		return Held{Len: b.Len, batch: b.Detach(), size: size}, nil
-	}
-	return s.Spill(b)
-}
+func (s *Store) Keep(b *row.Batch) (Held, error) { return s.hold(b, true) }
 
 // Spill stores a batch in the file, whatever room the budget has.
-func (s *Store) Spill(b *row.Batch) (Held, error) {
-	block, err := s.file.Write(Encode(nil, b))
-	return Held{Len: b.Len, layout: b.Layout, block: block}, err
+func (s *Store) Spill(b *row.Batch) (Held, error) { return s.hold(b, false) }
+
+func (s *Store) hold(b *row.Batch, inMemory bool) (h Held, err error) {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer, h = Encode((*buffer)[:0], b), Held{Len: b.Len, layout: b.Layout}
+	if len(*buffer) == 0 || inMemory && s.share.Grow(len(*buffer)) {
+		h.data = append([]byte{}, *buffer...)
+	} else {
+		h.block, err = s.file.Write(*buffer)
+	}
+	return h, err
 }
 
 // Load gives a batch back, as often as it is asked for.
-func (s *Store) Load(h Held) (*row.Batch, error) {
-	if h.batch != nil {
-		return h.batch, nil
+func (s *Store) Load(h Held) (_ *row.Batch, err error) {
+	if h.data == nil {
+		if h.data, err = s.file.Read(h.block); err != nil {
+			return nil, err
+		}
 	}
-	data, err := s.file.Read(h.block)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(data, h.layout, h.Len)
+	return Decode(h.data, h.layout, h.Len)
 }
 
 // Take gives a batch back for the last time, and returns its memory to the budget. The caller forgets h.
 func (s *Store) Take(h Held) (*row.Batch, error) {
-	s.share.Shrink(h.size)
+	s.share.Shrink(len(h.data))
 	return s.Load(h)
 }
 
