@@ -211,14 +211,12 @@ func (c *compiler) place(n node) place {
 
 func (c *compiler) member(n *selector) place {
 	var x operand
+	var object func(*frame) any
+	var this func(*frame) *instance
 	class := c.classNamed(n.x)
 	if class == nil {
 		x = c.value(n.x)
-		class = x.class
-	}
-	var this func(*frame) *instance
-	object := x.asObject()
-	if x.class != nil {
+		class, object = x.class, x.asObject()
 		this = func(f *frame) *instance { return jdk.NotNull(object(f)).(*instance) }
 	}
 	if own := c.byType[class]; own != nil {

@@ -12,6 +12,7 @@ type Calendar struct {
 	zone    *TimeZone
 	weeks   calendar.Weeks
 	strict  bool
+	cleared bool // it has no day of the week yet
 	millis  int64
 	pending []setField // Java works a time out only when it is read, so that 31 January may become 1 February in two steps
 }
@@ -36,7 +37,7 @@ func (c *Calendar) rules() calendar.Calendar {
 	return calendar.Calendar{Zone: c.zone.Zone, Weeks: c.weeks}
 }
 func (c *Calendar) get(field int) int { return c.rules().Get(c.time(), fieldOf(field)) }
-func (c *Calendar) setTime(ms int64)  { c.millis, c.pending = ms, nil }
+func (c *Calendar) setTime(ms int64)  { c.millis, c.pending, c.cleared = ms, nil, false }
 func (c *Calendar) add(field, n int)  { c.setTime(c.rules().Add(c.time(), fieldOf(field), int64(n))) }
 
 func (c *Calendar) equals(other any) bool {
@@ -82,7 +83,11 @@ func (c *Calendar) time() int64 {
 	ms := c.zone.Instant(wallTime(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]) + int64(parts[6]))
 	slices.SortStableFunc(others, func(a, b setField) int { return int(a.field) - int(b.field) }) // a week before its day
 	for _, s := range others {
-		ms = rules.Set(ms, s.field, s.to)
+		if s.field == calendar.WeekOfYear {
+			ms = c.inWeek(ms, parts[0], s.to)
+		} else {
+			ms = rules.Set(ms, s.field, s.to)
+		}
 	}
 	for _, s := range c.pending {
 		if c.strict && rules.Get(ms, s.field) != s.to {
@@ -91,6 +96,16 @@ func (c *Calendar) time() int64 {
 	}
 	c.setTime(ms)
 	return ms
+}
+
+// inWeek moves a time to a week of a year, and to the day of the week that the calendar had.
+func (c *Calendar) inWeek(ms int64, year, week int) int64 {
+	day := c.weeks.Start(calendar.Days(year, 1, 1)) + 7*int64(week-1)
+	if !c.cleared {
+		day += int64(floorMod(c.rules().Get(c.millis, calendar.DayOfWeek)-c.weeks.FirstDay, 7))
+	}
+	_, clock := c.zone.Split(ms)
+	return c.zone.Instant(day*calendar.DayMillis + int64(clock))
 }
 
 var (
@@ -189,7 +204,7 @@ func calendarMembers() Members {
 			},
 			"roll": Overloads{C.roll, func(c C, field int, up bool) { c.roll(field, map[bool]int{true: 1, false: -1}[up]) }},
 			"clear": Overloads{
-				func(c C) { c.setTime(0); c.setAll(1970, 0, 1, 0, 0, 0, 0) },
+				func(c C) { c.setTime(c.zone.Instant(0)); c.cleared = true },
 				func(c C, field int) { c.set(field, leastOf[fieldOf(field)]) },
 			},
 			"getTime":                     Quick1(func(c C) *Date { return &Date{Millis: c.time()} }),

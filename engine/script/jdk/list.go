@@ -149,7 +149,7 @@ func collectionMembers() Members {
 		"addAll":        func(c, other C) bool { return addAll(c, other.Items()) },
 		"removeAll":     func(c, other C) bool { return removeIf(c, other.has) },
 		"retainAll":     func(c, other C) bool { return removeIf(c, func(item any) bool { return !other.has(item) }) },
-		"removeIf":      func(c C, p predicate) bool { return removeIf(c, testing(p)) },
+		"removeIf":      func(c C, p predicate) bool { return removeIf(c, asTest(p)) },
 		"stream":        func(c C) *Stream { return &Stream{c.Items()} },
 		"toArray": Overloads{C.Items, func(c C, into *Array) any {
 			if len(into.Items) < c.size() {

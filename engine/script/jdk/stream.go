@@ -43,7 +43,7 @@ func reverse(order Comparator) Comparator {
 	return comparator(func(a, b any) int { return compare(b, a) })
 }
 
-func testing(p predicate) func(any) bool {
+func asTest(p predicate) func(any) bool {
 	return func(item any) bool { return invoke(p, "test", item) == true }
 }
 
@@ -64,7 +64,7 @@ func streamMembers() Members {
 	sorted := func(s S, order Comparator) S {
 		return &Stream{slices.SortedStableFunc(slices.Values(s.items), ordering(order))}
 	}
-	fails := func(p predicate) func(any) bool { return func(item any) bool { return !testing(p)(item) } }
+	fails := func(p predicate) func(any) bool { return func(item any) bool { return !asTest(p)(item) } }
 	return Members{
 		Static: Funcs{"of": func(items ...any) S { return &Stream{items} }},
 		Methods: Funcs{
@@ -81,7 +81,7 @@ func streamMembers() Members {
 				}
 			},
 			"filter":   func(s S, p predicate) S { return &Stream{slices.DeleteFunc(slices.Clone(s.items), fails(p))} },
-			"anyMatch": func(s S, p predicate) bool { return slices.ContainsFunc(s.items, testing(p)) },
+			"anyMatch": func(s S, p predicate) bool { return slices.ContainsFunc(s.items, asTest(p)) },
 			"allMatch": func(s S, p predicate) bool { return !slices.ContainsFunc(s.items, fails(p)) },
 			"sorted":   Overloads{sorted, func(s S) S { return sorted(s, nil) }},
 			"distinct": func(s S) S { return &Stream{setOf(s.items, byInsertion).Items()} },
@@ -113,7 +113,7 @@ func init() {
 		return Funcs{"compare": func(c Comparator, a, b any) int { return ordering(c)(a, b) }, "reversed": reverse}
 	})
 	declare("java.util.function.Predicate", (*predicate)(nil), func() Funcs {
-		return Funcs{"test": func(p, item any) bool { return testing(p)(item) }}
+		return Funcs{"test": func(p, item any) bool { return asTest(p)(item) }}
 	})
 	declare("java.util.function.Function", (*function)(nil), func() Funcs {
 		return Funcs{"apply": func(f, item any) any { return invoke(f, "apply", item) }}

@@ -50,7 +50,7 @@ func (t *Transform) inParallel(s *kettle.Step, used []int, outputs []Output) *pa
 	if !independent || t.Compatible || t.Start != nil || t.End != nil || c.HasErrorHop() {
 		return nil
 	}
-	tree, err := parse(t.Each.name, fmt.Sprintf("(function (%s) { var %s; %s\n;__send(%s)})",
+	tree, err := parseRhino(t.Each.name, fmt.Sprintf("(function (%s) { var %s; %s\n;__send(%s)})",
 		strings.Join(fields, ","), strings.Join(append(variables, "__none"), ","), t.Each.source, strings.Join(results, ",")))
 	if err != nil {
 		return nil

@@ -160,6 +160,12 @@ func (r *Runtime) prototypeOf(class string) *goja.Object {
 // addRhino adds what Rhino's own objects have beyond the standard's.
 func (r *Runtime) addRhino() {
 	r.hidden(r.global, valuesFunction, r.native(r.values))
+	r.hidden(r.global, plainFunction, r.vm.ToValue(func(c goja.FunctionCall) goja.Value {
+		if text, ok := unwrap(c.Argument(0)).(string); ok {
+			return r.vm.ToValue(text)
+		}
+		return c.Argument(0)
+	}))
 	texts := r.prototypeOf("String")
 	r.hidden(texts, "equals", r.native(func(c goja.FunctionCall) goja.Value { return r.vm.ToValue(c.This.String() == c.Argument(0).String()) }))
 	r.hidden(texts, "equalsIgnoreCase", r.native(func(c goja.FunctionCall) goja.Value {

@@ -5,15 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
-	"github.com/dop251/goja/token"
 )
 
 // Script is compiled JavaScript. Any number of runtimes may run it.
@@ -26,10 +22,11 @@ type Script struct {
 
 // Compile reads a script, and refuses one that names Java which is not supported.
 func Compile(name, source string) (*Script, error) {
-	s := &Script{name: name, source: source, names: map[string]bool{}}
-	if err := s.parse(); err != nil {
+	tree, err := parseRhino(name, source)
+	if err != nil {
 		return nil, err
 	}
+	s := &Script{name: name, source: source, tree: tree, names: map[string]bool{}}
 	walk(s.tree, func(node ast.Node) {
 		switch node := node.(type) {
 		case *ast.Identifier:
@@ -41,7 +38,6 @@ func Compile(name, source string) (*Script, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	var err error
 	if s.program, err = goja.CompileAST(s.tree, false); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -73,94 +69,6 @@ func parse(name, source string) (*ast.Program, error) {
 		return nil, fmt.Errorf("%s, line %d: %s%s", name, list[0].File.Position(list[0].Offset).Line, list[0].Message, hint)
 	}
 	return tree, err
-}
-
-// valuesFunction gives what Rhino's "for each" walks.
-const valuesFunction = "__values"
-
-// parse turns Rhino's dialect into goja's.
-func (s *Script) parse() (err error) {
-	var loops [][]int
-	if strings.Contains(s.source, "each") {
-		loops = regexp.MustCompile(`\bfor\s+(each)\s*\(`).FindAllStringSubmatchIndex(s.source, -1)
-	}
-	if s.tree, err = parse(s.name, withoutEach(s.source, loops)); err != nil {
-		return err
-	}
-	// Only the parser can tell a loop from the same words in a string, which must stay as they were.
-	starts := map[file.Idx]bool{}
-	walk(s.tree, func(node ast.Node) {
-		if loop, ok := node.(*ast.ForInStatement); ok {
-			starts[loop.For] = true
-		}
-	})
-	start := func(at []int) file.Idx { return file.Idx(at[0] + s.tree.File.Base()) }
-	if n := len(loops); n > 0 {
-		loops = slices.DeleteFunc(loops, func(at []int) bool { return !starts[start(at)] })
-		if len(loops) < n {
-			if s.tree, err = parse(s.name, withoutEach(s.source, loops)); err != nil {
-				return err
-			}
-		}
-	}
-	rewrite(s.tree, func(node ast.Node) ast.Node {
-		switch node := node.(type) {
-		case *ast.ForInStatement:
-			if slices.ContainsFunc(loops, func(at []int) bool { return start(at) == node.For }) {
-				values := &ast.CallExpression{Callee: &ast.Identifier{Name: valuesFunction, Idx: node.For}, ArgumentList: []ast.Expression{node.Source}}
-				return &ast.ForOfStatement{For: node.For, Into: node.Into, Source: values, Body: node.Body}
-			}
-		case *ast.IfStatement:
-			hoistFunctions(node.Consequent)
-			hoistFunctions(node.Alternate)
-		case *ast.TryStatement:
-			hoistFunctions(node.Body)
-		}
-		return node
-	})
-	s.loosenDeclarations()
-	return nil
-}
-
-func withoutEach(source string, loops [][]int) string {
-	text := []byte(source)
-	for _, at := range loops {
-		copy(text[at[2]:], "    ")
-	}
-	return string(text)
-}
-
-// hoistFunctions makes the functions that a block declares visible after it, as they are in Rhino.
-func hoistFunctions(statement ast.Statement) {
-	block, ok := statement.(*ast.BlockStatement)
-	if !ok {
-		return
-	}
-	var functions, others []ast.Statement
-	for _, statement := range block.List {
-		if declared, ok := statement.(*ast.FunctionDeclaration); ok {
-			assign := &ast.AssignExpression{Operator: token.ASSIGN, Left: declared.Function.Name, Right: declared.Function}
-			functions = append(functions, &ast.ExpressionStatement{Expression: assign})
-		} else {
-			others = append(others, statement)
-		}
-	}
-	block.List = append(functions, others...)
-}
-
-// loosenDeclarations makes a var of each outermost let and const, because the script runs again for the next row.
-func (s *Script) loosenDeclarations() {
-	for i, statement := range s.tree.Body {
-		if declared, ok := statement.(*ast.LexicalDeclaration); ok {
-			for _, binding := range declared.List {
-				if binding.Initializer == nil {
-					binding.Initializer = &ast.Identifier{Name: "undefined", Idx: declared.Idx}
-				}
-			}
-			s.tree.Body[i] = &ast.VariableStatement{Var: declared.Idx, List: declared.List}
-			s.tree.DeclarationList = append(s.tree.DeclarationList, &ast.VariableDeclaration{Var: declared.Idx, List: declared.List})
-		}
-	}
 }
 
 func walk(root ast.Node, visit func(ast.Node)) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"spoon/engine/row"
 	"spoon/engine/script/jdk"
@@ -92,12 +93,20 @@ func (t *Transform) bind(c *step.Context, in *row.Layout) (handler rowHandler, e
 }
 
 func (t *Transform) mayDefine(variable string) bool {
+	return t.Each.Mentions(variable) || t.Each.reachesByText() || t.hasWord(variable, "LoadScriptFile")
+}
+
+// hasWord reports whether any of the scripts holds one of the words.
+func (t *Transform) hasWord(words ...string) bool {
+	between := func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, text := range t.Tabs {
-		if strings.Contains(text, variable) || strings.Contains(text, "LoadScriptFile") {
-			return true
+		for word := range strings.FieldsFuncSeq(text, between) {
+			if slices.Contains(words, word) {
+				return true
+			}
 		}
 	}
-	return t.Each.Mentions(variable) || t.Each.reachesByText()
+	return false
 }
 
 func newStepRuntime(s *kettle.Step) *Runtime {
@@ -123,10 +132,10 @@ type ordered struct {
 
 func (t *Transform) inOrder(s *kettle.Step, used []int, outputs []Output) *ordered {
 	o := &ordered{Transform: t, Runtime: newStepRuntime(s), used: used, outputs: outputs}
+	o.seesRow = t.hasWord("row", "createRowCopy", "LoadScriptFile")
 	s.Context().Closing(o.Runtime)
 	for name, text := range t.Tabs {
 		o.set(name, o.vm.ToValue(text))
-		o.seesRow = o.seesRow || jdk.Legal(jdk.Regex(`\brow\b|createRowCopy|LoadScriptFile`, 0).Contains(text))
 	}
 	for name, v := range map[string]any{
 		"_step_": s, "rowMeta": s.In(), "_TransformationName_": o.vm.ToValue(s.Env.Doc.Name()),

@@ -21,6 +21,7 @@ func init() {
 			"their values from row to row. The manual's page on scripts lists the functions and Java classes that a script may use.",
 		Differences: []string{
 			"Text, number and Boolean fields are plain JavaScript values, so `==`, `===`, `switch` and `if (flag)` work on them. Kettle wraps them in objects.",
+			"A String that Java gives, as `getString()` does, is equal to the same text under `===` and in a `switch`. In Kettle it never is.",
 			"An Integer or BigNumber with more digits than JavaScript holds keeps them when it is copied. Kettle rounds it.",
 			"`trans_Status` counts whenever it is set. Kettle ignores it unless the first row sets it.",
 			"In compatibility mode a replaced field gets the variable's value. Kettle writes the old value back.",

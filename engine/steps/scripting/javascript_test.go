@@ -1,0 +1,225 @@
+package scripting
+
+import (
+	"net"
+	"net/textproto"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"spoon/engine/step"
+	"spoon/engine/step/steptest"
+	"spoon/engine/value"
+)
+
+func TestMain(m *testing.M) {
+	time.Local = time.UTC
+	os.Exit(m.Run())
+}
+
+// script makes a step with fields written name:Type, and with ! after one that replaces.
+func script(source string, fields ...string) *JavaScript {
+	s := &JavaScript{Scripts: []ScriptTab{{eachRow, "Main", source}}}
+	for _, field := range fields {
+		field, replace := strings.CutSuffix(field, "!")
+		name, t, _ := strings.Cut(field, ":")
+		s.Fields = append(s.Fields, ScriptField{name, "", value.TypeNamed(t), -1, -1, replace})
+	}
+	return s
+}
+
+func compatible(s *JavaScript) *JavaScript {
+	s.Compatible = true
+	return s
+}
+
+func withTabs(s *JavaScript, tabs ...ScriptTab) *JavaScript {
+	s.Scripts = append(s.Scripts, tabs...)
+	return s
+}
+
+func TestJavaScript(t *testing.T) {
+	const numbers = "n:Integer\n1\n2\n3"
+	steptest.Check(t, steptest.Case{
+		Name: "independent rows", Settings: script(`var twice = n * 2; n = "#" + n;`, "twice:Integer", "n:String!"),
+		In: numbers, Want: "n | twice:Integer\n#1 | 2\n#2 | 4\n#3 | 6",
+	}, steptest.Case{
+		Name: "start, end and loaded scripts",
+		Settings: withTabs(script(`const added = n; total = add(total, added);`, "total:Integer"),
+			ScriptTab{atStart, "Start", `LoadScriptFromTab("Tools"); var total = 0;`},
+			ScriptTab{atEnd, "End", `putRow([null, total * getProcessCount("w")]);`},
+			ScriptTab{"-1", "Tools", `if (true) { function add(a, b) { return a + b; } }`}),
+		In: numbers, Want: "n:Integer | total:Integer\n1 | 1\n2 | 3\n3 | 6\nnull | 18",
+	}, steptest.Case{
+		Name: "a status that the first row does not set", Settings: script(`if (n > 1) trans_Status = n == 2 ? SKIP_TRANSFORMATION : CONTINUE_TRANSFORMATION;`),
+		In: numbers, Want: "n:Integer\n1\n3",
+	}, steptest.Case{
+		Name: "a changed row", Settings: script(`row[0] = rowMeta.getInteger(row, 0) + 1;`), In: numbers, Want: "n:Integer\n2\n3\n4",
+	}, steptest.Case{
+		Name: "an error hop", Settings: script(`if (n == 2) throw "no"; var m = n;`, "m:Integer"),
+		In: numbers, Want: "n:Integer | m:Integer\n1 | 1\n3 | 3", WantRejected: "n:Integer | error_field\n2 | null",
+	}, steptest.Case{
+		Name: "a fault names its line", Settings: script("\nvar m = n == 2 ? null : 'a'; m = m.length;", "m:Integer"),
+		In: numbers, WantError: "Main, line 2: TypeError",
+	}, steptest.Case{
+		Name: "fields are plain values",
+		Settings: script(`var c = flag, r = [flag ? "yes" : "no", s == u, s === "x", decode(s, "x", "hit", "miss"), new java.lang.String("x").compareTo(s)];
+			switch (s) { case "x": r.push("case"); }`, "c:Boolean", "r:String"),
+		In: "flag:Boolean | s | u\nfalse | x | x", Want: "flag:Boolean | s | u | c:Boolean | r\nfalse | x | x | false | no,true,true,hit,0,case",
+	}, steptest.Case{
+		Name:     "long numbers keep their digits",
+		Settings: script(`var m = n, e = d, s = String(d), same = n == k && n > 1;`, "m:Integer", "e:BigNumber", "s:String", "same:Boolean"),
+		In:       "n:Integer | k:Integer | d:BigNumber\n9007199254740993 | 9007199254740993 | 12345678901234567890.123",
+		Want: "n:Integer | k:Integer | d:BigNumber | m:Integer | e:BigNumber | s | same:Boolean\n" +
+			"9007199254740993 | 9007199254740993 | 12345678901234567890.123 | 9007199254740993 | 12345678901234567890.123 | 12345678901234567890.123 | true",
+	}, steptest.Case{
+		Name: "undefined and NaN are null", Settings: script(`var s, m = parseInt("abc");`, "s:String", "m:Integer"),
+		In: "n:Integer\n1", Want: "n:Integer | s | m:Integer\n1 | null | null",
+	}, steptest.Case{
+		Name: "too large for an Integer", Settings: script(`var m = 1e30;`, "m:Integer"), In: numbers, WantError: `field "m"`,
+	}, steptest.Case{
+		Name: "a replaced field in compatibility mode", Settings: compatible(script(`var s = s.getString() + "!"; n.plus(1);`, "s:String!")),
+		In: "s | n:Integer\na | 1", Want: "s | n:Integer\na! | 2",
+	})
+}
+
+// evaluated runs a script once, and gives its variable r as text, or else the log.
+func evaluated(t *testing.T, source string, variables map[string]string) string {
+	f := steptest.NewFlow(t)
+	f.Vars = variables
+	f.Step("in", steptest.Rows(steptest.Table(t, "d:Date\n2021-03-10")))
+	f.Step("script", script(source, "r:String"))
+	f.Hops("in", "script")
+	o := f.Run()
+	if sent := o.Sent("script"); len(sent) > 0 {
+		return sent[0].Columns[1].Strings[0]
+	}
+	return o.Log()
+}
+
+func TestExpressions(t *testing.T) {
+	for _, c := range [][2]string{
+		{`[parseInt("010"), trunc(-2.5), lpad("a", "xyz", 5), rpad("a", "xyz", 3)]`, "10,-2,xyzxa,axy"},
+		{`[isEmpty(null), isMailValid(null), escapeXml(null) === null, initCap(null) === null]`, "true,false,true,true"},
+		{`[date2str(dateAdd(d, "wd", -3), "MM-dd"), date2str(dateAdd(d, "wd", 10), "MM-dd"), dateDiff(d, dateAdd(d, "d", -14), "wd")]`, "03-05,03-24,-10"},
+		{`(setEnvironmentVar("X", "1"), getEnvironmentVar("X") + _step_.getTrans().getVariable("X") + getVariable("Y", "none"))`, "11none"},
+		{`["ßÉ".replace(/\w/g, "x"), "éa".replace(/\ba/, "x")]`, "ßÉ,éx"},
+		{`[d < dateAdd(d, "d", 2), dateAdd(d, "ss", 1) - d, d instanceof java.util.Date, d.time]`, "true,1000,true,1615334400000"},
+		{`(function () { var all = "for each (x in y) "; for each (var x in java.util.Arrays.asList("a", "b")) all += x; return all; })()`, "for each (x in y) ab"},
+		{`(function () { try { java.lang.Integer.parseInt("x"); } catch (e) { return e.javaException.getClass().getSimpleName(); } })()`, "NumberFormatException"},
+		{`(function () { with (JavaImporter(java.util)) { var l = new ArrayList([1, 3, 2]); Collections.sort(l, function (a, b) { return b - a; }); return l; } })()`, "[3.0, 2.0, 1.0]"},
+		{`[new java.lang.String("a.b.c").replace(".", "-"), new java.lang.String("ab").replace(/A/i, "x"), new java.lang.String("a1").match(/\d/)]`, "a-b-c,xb,1"},
+		{`java.lang.String.format("%03d", new java.lang.Integer(7)) + new java.math.BigDecimal("0.1").add(java.math.BigDecimal.valueOf(0.2))`, "0070.3"},
+		{`org.pentaho.di.core.encryption.Encr.decryptPassword("2be98afc86aa7f2e4bb18bd63c99dbdde")`, "password"},
+	} {
+		if got := evaluated(t, "var r = "+c[0], nil); got != c[1] {
+			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
+		}
+	}
+}
+
+func TestScriptFaults(t *testing.T) {
+	for source, want := range map[string]string{
+		`var r = str2num("12abc")`:                            `"12abc" is not a number`,
+		`var r = date2str(d, "HH", "en", "Europe/Berln")`:     "Europe/Berln",
+		`function f() { f(); } var r = f()`:                   "deep",
+		`var r = lpad("a", "b", 2e9)`:                         "above the limit",
+		`var r = 1; trans_Status = ERROR_TRANSFORMATION`:      "ERROR_TRANSFORMATION",
+		`var x = 1`:                                           `no variable "r"`,
+		"\nvar r = new Packages.com.maxmind.geoip.Lookup(d);": "line 2: the Java class com.maxmind.geoip.Lookup is not supported",
+	} {
+		if got := evaluated(t, source, nil); !strings.Contains(got, want) {
+			t.Errorf("%s gave %s, want %s", source, got, want)
+		}
+	}
+}
+
+func TestFiles(t *testing.T) {
+	folder := t.TempDir()
+	got := evaluated(t, `var dir = getVariable("DIR", ""), a = dir + "/a.txt", b = dir + "/in/b.txt";
+		appendToFile(a, "中é"); copyFile(a, b, false); deleteFile(a);
+		var out = new java.io.PrintWriter(new java.io.FileWriter(dir + "/open.txt")); out.print("left open");
+		var r = [fileExists(a), getFileSize(b), loadFileContent(b), getShortFilename(b), new java.io.File(dir, "in").list()[0]];`,
+		map[string]string{"DIR": folder, "file.encoding": "UTF-8"})
+	if want := "false,5,中é,b.txt,b.txt"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if data, err := os.ReadFile(filepath.Join(folder, "open.txt")); string(data) != "left open" {
+		t.Errorf("the file that was left open holds %q, %v", data, err)
+	}
+}
+
+func TestSendMail(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	received := make(chan []string, 1)
+	go func() {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		defer conn.Close()
+		server := textproto.NewConn(conn)
+		for reply := "220 ready"; server.PrintfLine("%s", reply) == nil; {
+			line, err := server.ReadLine()
+			if reply = "250 ok"; err != nil {
+				return
+			} else if line == "QUIT" {
+				reply = "221 bye"
+			} else if line == "DATA" && server.PrintfLine("354 go on") == nil {
+				lines, _ := server.ReadDotLines()
+				received <- lines
+			}
+		}
+	}()
+	got := evaluated(t, `sendMail(getVariable("SERVER", ""), "a@example.org", "b@example.org", "Hi\r\nBcc: c@example.org", "Text"); var r = "sent";`,
+		map[string]string{"SERVER": listener.Addr().String()})
+	if got != "sent" {
+		t.Fatal(got)
+	}
+	if lines := <-received; !slices.Contains(lines, "Text") || slices.Contains(lines, "Bcc: c@example.org") {
+		t.Errorf("the mail is %q", lines)
+	}
+}
+
+func TestAnEndlessLoopStops(t *testing.T) {
+	for name, settings := range map[string]step.Settings{
+		"JavaScript":          script(`while (true) { try { for (;;) {} } catch (e) {} finally {} }`),
+		"parallel JavaScript": script(`while (true) {}`),
+		"sleep":               script(`while (true) { try { java.lang.Thread.sleep(1e9); } catch (e) {} }`),
+		"Java":                class(`while (true) { try { for (;;) {} } catch (Throwable e) {} }`, ""),
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := steptest.NewFlow(t)
+			f.Step("in", steptest.Rows(steptest.Table(t, "a\nx")))
+			f.Step("loop", settings)
+			f.Hops("in", "loop")
+			o := f.RunWhile(func(o *steptest.Outcome) { time.AfterFunc(20*time.Millisecond, o.Trans.Stop) })
+			if !o.Result.Stopped || o.Result.Errors > 0 {
+				t.Errorf("the result is %+v:\n%s", o.Result, o.Log())
+			}
+		})
+	}
+}
+
+func TestGetFieldsProposesTheVariables(t *testing.T) {
+	s := script(`var total = n * 2, label = "#" + total, late; late = total > 1; var n = parseInt(label);`)
+	if err := s.GetFields(&step.Design{In: steptest.Table(t, "n:Integer").Layout}, "Fields"); err != nil {
+		t.Fatal(err)
+	}
+	if want := script("", "total:Number", "label:String", "late:Boolean", "n:Integer!").Fields; !slices.Equal(s.Fields, want) {
+		t.Errorf("got %v", s.Fields)
+	}
+}
+
+func TestTheScriptOfKettle2(t *testing.T) {
+	steptest.Case{
+		Settings: steptest.FromXML(t, "ScriptValue", `<script>s.upper();</script>`), In: "s\na", Want: "s\nA",
+	}.Run(t)
+}
