@@ -34,7 +34,7 @@ const ScriptExtension = ".sh"
 
 // ScriptText is a script as this system's shell can read it.
 func ScriptText(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
 }
 
 // Script is the command that runs a script or program. A script need not be executable.

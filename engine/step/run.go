@@ -30,6 +30,8 @@ type Run interface {
 
 	// Nest opens another transformation as a part of this step copy. Only the copy's own goroutine may use it.
 	Nest(n Nested) (Inner, error)
+	// Outer is the step copy that this run is nested in, or nil.
+	Outer() *Context
 
 	Metrics() []Metrics
 	// WaitFor waits until a copy of another step has ended.

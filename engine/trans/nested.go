@@ -31,7 +31,7 @@ func (c *stepCopy) Nest(n step.Nested) (step.Inner, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.Trans, t.harmless = t, c.t.harmless
+	in.Trans, t.harmless, t.outer = t, c.t.harmless, c.ctx
 	for name, output := range n.Outputs {
 		copies, err := t.copiesOf(name)
 		if err != nil {
@@ -53,6 +53,8 @@ func (c *stepCopy) Nest(n step.Nested) (step.Inner, error) {
 	}
 	return in, nil
 }
+
+func (c *stepCopy) Outer() *step.Context { return c.t.outer }
 
 func (t *Trans) copiesOf(name string) ([]*stepCopy, error) {
 	if copies := t.byNode[t.meta.Node(name)]; len(copies) > 0 {
@@ -147,12 +149,9 @@ func (in *inner) Run() (result.Result, error) {
 }
 
 func (in *inner) Close() error {
-	if !in.launched {
+	if in.Stop(); !in.launched {
 		in.launched = true
-		in.Stop()
 		in.launch()
-	} else {
-		in.Stop()
 	}
 	in.Wait()
 	return nil

@@ -49,8 +49,9 @@ type Trans struct {
 	done     chan struct{}
 	outcome  result.Result
 	common   common
-	release  func() bool // from the context that it was started with
-	harmless bool        // steps with side effects only pass their rows on
+	release  func() bool   // from the context that it was started with
+	outer    *step.Context // the step copy that it is nested in, or nil
+	harmless bool          // steps with side effects only pass their rows on
 
 	// mu guards the row sets, the copies' states and what follows. Rows move a batch at a time, so one lock is enough.
 	mu       sync.Mutex

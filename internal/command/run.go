@@ -23,7 +23,8 @@ func (c *command) run(doc *graph.Document) int {
 	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer release()
 	defer context.AfterFunc(ctx, func() {
-		release() // a second signal ends the program at once
+		// A second signal ends the program at once, but not the echo from a sender that signals the process and then its group.
+		time.AfterFunc(200*time.Millisecond, release)
 		c.log.Minimalf("Stopping. Interrupt again to end at once.")
 	})()
 	began := time.Now()

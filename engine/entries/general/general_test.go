@@ -42,7 +42,7 @@ func TestShell(t *testing.T) {
 		t.Skip("the scripts are for sh")
 	}
 	j := entrytest.New(t)
-	j.Write(map[string]string{"saved on Windows.sh": "#!/bin/sh\r\nprintf '[%s]' \"$@\" \"$V\" >>out\r\nexit $2\r\n"})
+	j.Write(map[string]string{"saved on Windows.sh": "\ufeff#!/bin/sh\r\nprintf '[%s]' \"$@\" \"$V\" >>out\r\nexit $2\r\n"})
 	j.Vars.Set("V", "v")
 	j.SetRows([]string{"text", "status"}, []string{"a b; $(true)", "0"}, []string{"", "3"}, []string{"never", "0"})
 	r := j.Expect(false, "SHELL", tags("filename", "${DIR}/saved on Windows.sh", "work_directory", "${DIR}", "arg_from_previous", "Y", "exec_per_row", "Y"))
