@@ -159,12 +159,12 @@ func (d *Database) ColumnNamed(columns []Column, name string) (*Column, error) {
 	return nil, fmt.Errorf("the table has no column %q; it has %s", name, strings.Join(Layout(columns).Names(), ", "))
 }
 
-// Lock keeps others from changing a table until the transaction, which it opens, ends.
+// Lock opens a transaction, and makes others who lock the table wait until that and the session have ended.
 func (s *Session) Lock(ctx context.Context, table Table) error {
 	if err := s.Begin(ctx); err != nil {
 		return err
 	}
-	_, err := s.Exec(ctx, fmt.Sprintf(s.dialect.lockTable, table.SQL))
+	_, err := s.Exec(ctx, s.naming(s.dialect.lockTable, table))
 	return err
 }
 

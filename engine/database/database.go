@@ -75,6 +75,7 @@ func (d *Database) locate(partition string) (err error) {
 	}
 	d.address.password, err = encr.For(d.scope.Vars).Reveal(d.address.password)
 	d.scope.Log.Hide(d.address.password)
+	d.scope.Log.Hide(d.Option("sslpassword"))
 	return err
 }
 

@@ -17,7 +17,7 @@ const (
 	Oracle     Family = "Oracle"
 )
 
-// dialect is all that differs between databases. Its SQL texts are formats for fmt.Sprintf; a blank one means "cannot".
+// dialect is all that differs between databases. An SQL text that is blank means "cannot".
 type dialect struct {
 	family  Family
 	connect func(ctx context.Context, d *Database) (link, error)
@@ -34,16 +34,17 @@ type dialect struct {
 	savepoint, rollbackTo, release string
 	errorAborts                    bool // a refused statement spoils the whole transaction
 
-	truncate      string
-	nextValue     string // %s is the sequence's name, and %q that name as a literal
+	// In these, %s is a table or sequence and %q its name as a string.
+	truncate, nextValue, lockTable string
+
 	nullParameter string // tests whether a parameter is null
 	insertKey     string // follows an INSERT to make it give the generated key, of the key's column
 	lastInsertID  bool   // the driver gives the generated key instead
-	lockTable     string
 
 	// plainTable gives a row when writing many rows at once to a table, given as schema and name, does
 	// what writing them one by one does, and can be undone: it has no triggers, rules or keys into itself.
 	plainTable string
+	inOrder    bool // many rows at once are still written one by one, so that any table will do
 	catalog    catalog
 
 	columnType   func(d *Database, m value.Meta) string

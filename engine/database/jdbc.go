@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"spoon/engine/host"
 	"spoon/engine/vars"
@@ -166,4 +168,16 @@ func take(options map[string]string, name string) string {
 
 func isTrue(option string) bool {
 	return strings.EqualFold(option, "true") || strings.EqualFold(option, "yes") || option == "1"
+}
+
+// duration reads an option that counts units of time. Blank is 0.
+func duration(option string, unit time.Duration) (time.Duration, error) {
+	if option == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(option)
+	if err != nil {
+		return 0, fmt.Errorf("the timeout %q is not a whole number", option)
+	}
+	return time.Duration(n) * unit, nil
 }

@@ -43,7 +43,7 @@ func mysqlDialect() *dialect {
 		truncate:     "TRUNCATE TABLE %s",
 		nextValue:    "SELECT NEXT VALUE FOR %s",
 		lastInsertID: true,
-		lockTable:    "SELECT COUNT(*) FROM %s FOR UPDATE",
+		lockTable:    "DO GET_LOCK(MD5(%q), 3600)",
 
 		plainTable: `SELECT 1 FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
 			WHERE t.table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND t.table_name = ? AND e.savepoints = 'YES'
@@ -112,8 +112,10 @@ func mysqlConfig(a address, options map[string]string) (_ *mysql.Config, err err
 	config.User, config.Passwd, config.DBName, config.Logger = a.user, a.password, a.database, &mysql.NopLogger{}
 	config.ClientFoundRows, config.MultiStatements = !isTrue(options["affected"]), isTrue(options["multi"])
 	config.Collation, config.TLSConfig = options["collation"], mysqlTLS(options)
+	// Rows are read only as fast as later steps take them, and the server would give up after a minute.
+	config.Params = map[string]string{"net_write_timeout": "86400"}
 	if isTrue(cmp.Or(options["strict"], "true")) {
-		config.Params = map[string]string{"sql_mode": "CONCAT(@@sql_mode, ',STRICT_TRANS_TABLES')"}
+		config.Params["sql_mode"] = "CONCAT(@@sql_mode, ',STRICT_TRANS_TABLES')"
 	}
 	if config.Timeout, err = duration(cmp.Or(options["connectTimeout"], "30000"), time.Millisecond); err != nil {
 		return nil, err
@@ -179,7 +181,7 @@ func mysqlTraits(d *Database, options map[string]string) driverTraits {
 			return v, nil
 		},
 		mend: func(columns []Column, values []driver.Value) error { return mendZeroDates(columns, values, zeroDates) },
-		join: multiRowInsert, mostParameters: 60000, unions: true,
+		join: multiRowInsert, mostParameters: 60000, unions: true, drains: true,
 		limit: func(rows int64) string {
 			if rows == 0 {
 				return "SET SQL_SELECT_LIMIT = DEFAULT"

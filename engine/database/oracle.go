@@ -48,6 +48,7 @@ func oracle() *dialect {
 		nextValue: "SELECT %s.nextval FROM dual",
 		lockTable: "LOCK TABLE %s IN EXCLUSIVE MODE",
 
+		inOrder: true,
 		plainTable: `SELECT 1 FROM all_tables t WHERE t.owner = NVL(?, SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA')) AND t.table_name = ?
 			AND NOT EXISTS (SELECT 1 FROM all_triggers g WHERE g.table_owner = t.owner AND g.table_name = t.table_name AND g.status = 'ENABLED')`,
 		catalog: catalog{

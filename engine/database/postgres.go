@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -120,6 +121,13 @@ func connectPostgres(ctx context.Context, d *Database) (link, error) {
 	}
 	if l.conn, err = pgconn.ConnectConfig(ctx, config); err != nil {
 		return nil, err
+	}
+	// Before version 12, a float's text lost its last digits unless more were asked for.
+	major, _, _ := strings.Cut(l.conn.ParameterStatus("server_version"), ".")
+	if version, err := strconv.Atoi(major); err == nil && version < 12 {
+		if _, err := l.exec(ctx, "SET extra_float_digits = 2"); err != nil {
+			return nil, errors.Join(err, l.close())
+		}
 	}
 	return l, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -221,6 +222,9 @@ func sqliteType(_ *Database, m value.Meta) string {
 	case value.Number:
 		return "REAL"
 	case value.BigNumber:
+		if m.Length > 0 && m.Precision >= 0 {
+			return fmt.Sprintf("NUMERIC(%d, %d)", m.Length, m.Precision)
+		}
 		return "NUMERIC"
 	case value.Binary:
 		return "BLOB"

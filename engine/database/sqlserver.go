@@ -41,6 +41,7 @@ func sqlServer() *dialect {
 		insertKey: "; SELECT CAST(SCOPE_IDENTITY() AS BIGINT)",
 		lockTable: "SELECT COUNT(*) FROM %s WITH (TABLOCKX, HOLDLOCK)",
 
+		inOrder: true,
 		plainTable: `SELECT 1 FROM sys.tables t WHERE t.object_id = OBJECT_ID(COALESCE(QUOTENAME(NULLIF(?, '')) + '.', '') + QUOTENAME(?))
 			AND NOT EXISTS (SELECT 1 FROM sys.triggers WHERE parent_id = t.object_id)
 			AND NOT EXISTS (SELECT 1 FROM sys.foreign_keys WHERE parent_object_id = t.object_id AND referenced_object_id = t.object_id)`,

@@ -240,15 +240,19 @@ func (s *Session) Truncate(ctx context.Context, table Table) error {
 }
 
 // TruncateSQL is the statement that empties a table.
-func (d *Database) TruncateSQL(table Table) string { return fmt.Sprintf(d.dialect.truncate, table.SQL) }
+func (d *Database) TruncateSQL(table Table) string { return d.naming(d.dialect.truncate, table) }
+
+// naming puts a table in the place of %s, and its name as a string in that of %q.
+func (d *Database) naming(sql string, table Table) string {
+	return strings.NewReplacer("%s", table.SQL, "%q", d.Literal(table.SQL)).Replace(sql)
+}
 
 // NextValues takes n values from a sequence.
 func (s *Session) NextValues(ctx context.Context, sequence Table, n int) ([]int64, error) {
 	if s.dialect.nextValue == "" {
 		return nil, fmt.Errorf("the %s database of connection %q has no sequences", s.address.kind, s.Name())
 	}
-	sql := strings.NewReplacer("%s", sequence.SQL, "%q", standardLiteral(sequence.SQL)).Replace(s.dialect.nextValue)
-	found, err := s.Lookup(ctx, s.Once(sql, nil).Statement, &row.Batch{Layout: row.NewLayout(), Len: n}, 1)
+	found, err := s.Lookup(ctx, s.Once(s.naming(s.dialect.nextValue, sequence), nil).Statement, &row.Batch{Layout: row.NewLayout(), Len: n}, 1)
 	if err != nil {
 		return nil, err
 	}

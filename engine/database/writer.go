@@ -75,7 +75,7 @@ func (w *Writer) writeTogether(ctx context.Context, calls []Call, independent bo
 		w.singly = n
 		return 0, nil
 	}
-	if plain, err := s.Plain(ctx, groups[0][0].Statement.table); err != nil || !plain {
+	if plain, err := s.Plain(ctx, groups[0][0].Statement.table); err != nil || !plain && (!s.dialect.inOrder || len(groups) > 1) {
 		w.singly = n
 		return 0, err
 	}

@@ -120,11 +120,14 @@ func (t *keyedTable) change(p *passage, from, end int) error {
 		args[a] = pick(p.in, t.places[a])
 	}
 	for from < end {
-		to, independent := t.separator.run(p.in, from, end-from), true
+		most := end - from
+		if t.looksUp {
+			most = t.ahead(most)
+		}
+		to, independent := t.separator.run(p.in, from, most), true
 		var matches database.Matches
 		var failure error
 		if t.looksUp {
-			to = from + t.ahead(to-from)
 			if matches, failure = t.Lookup(t.ctx, t.lookup, args[deleteRow].Slice(from, to), 1); failure != nil && !database.Refused(failure) {
 				return failure
 			}

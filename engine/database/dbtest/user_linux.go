@@ -1,0 +1,18 @@
+package dbtest
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// unprivileged ends a server with the tests and, since servers refuse to run as root, runs it as nobody there.
+func unprivileged(cmd *exec.Cmd) error {
+	const nobody = 65534
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGQUIT}
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	cmd.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
+	return os.Chown(cmd.Dir, nobody, nobody)
+}

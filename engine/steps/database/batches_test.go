@@ -1,0 +1,185 @@
+package database
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"spoon/engine/database/dbtest"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/step/steptest"
+)
+
+// randomRows has long runs of distinct keys, keys that repeat at once or in another case, nulls, and values that are refused.
+func randomRows(t *testing.T, seed uint64) *row.Batch {
+	random := rand.New(rand.NewPCG(seed, 0))
+	text, id := "code | n:Integer | m:Integer | op | at:Date", 0
+	for i := range 250 {
+		if random.IntN(40) > 0 {
+			id = (id + 7) % 180
+		}
+		code, n := fmt.Sprint("k", id), random.IntN(3)
+		switch random.IntN(60) {
+		case 0:
+			code = "null"
+		case 1:
+			code = strings.ToUpper(code)
+		case 2:
+			n = -1
+		}
+		text += fmt.Sprintf("\n%s | %d | %d | %s | %d-01-01", code, n, random.IntN(2), []string{"new", "changed", "deleted", "same"}[random.IntN(4)], 1910+i)
+	}
+	return steptest.Table(t, text)
+}
+
+// With batches of one row, a step does just what Kettle does. Whole batches must give the same rows and the same table.
+func TestBatchesGiveWhatSingleRowsDo(t *testing.T) {
+	const key, values = "<key><name>code</name><field>code</field></key>", "<value><name>code</name></value><value><name>n</name></value>"
+	const keyed = "<commit>70</commit><lookup><table>t</table>" + key + values + "</lookup>"
+	const fields = "<table>t</table><specify_fields>Y</specify_fields><fields><field><column_name>code</column_name><stream_name>code</stream_name></field>" +
+		"<field><column_name>n</column_name><stream_name>n</stream_name></field></fields>"
+	const operations = "<operation_order_field>op</operation_order_field><order_insert>new</order_insert><order_update>changed</order_update><order_delete>deleted</order_delete>"
+	const lookup = "<lookup><table>t</table>" + key + "<value><name>n</name><rename>found</rename></value></lookup>"
+	const dimension = "<update>Y</update><commit>33</commit><table>dim</table><fields><key><name>code</name><lookup>code</lookup></key><date><name>at</name><from>d1</from><to>d2</to></date>" +
+		"<field><name>n</name><lookup>n</lookup><update>Insert</update></field><field><name>m</name><lookup>m</lookup><update>Punch through</update></field>" +
+		"<field><lookup>latest</lookup><update>LastVersion</update></field><return><name>tk</name><version>version</version></return></fields>"
+	combination := func(method string) string {
+		return "<table>combi</table><commit>50</commit><fields><key><name>code</name><lookup>code</lookup></key><key><name>m</name><lookup>m</lookup></key>" +
+			"<return><name>tk</name><creation_method>" + method + "</creation_method></return></fields><crc>Y</crc><crcfield>hashed</crcfield>"
+	}
+	tables := "CREATE TABLE dim (tk INTEGER PRIMARY KEY, version INTEGER, d1 DATETIME, d2 DATETIME, code VARCHAR(9), n INTEGER, m INTEGER, latest BOOLEAN);" +
+		"CREATE TABLE combi (tk SERIAL KEY, code VARCHAR(9), m INTEGER, hashed BIGINT);" +
+		"CREATE TABLE t (code VARCHAR(9) UNIQUE, n INTEGER CHECK (n >= 0)); INSERT INTO t VALUES ('other', 0)"
+	for id := 0; id < 180; id += 2 {
+		tables += fmt.Sprintf(", ('k%d', 1)", id)
+	}
+	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
+		for seed, c := range [][2]string{
+			{"TableOutput", fields + "<commit>90</commit>"}, {"InsertUpdate", keyed}, {"InsertUpdate", strings.Replace(keyed, "</field>", "</field><condition>= ~NULL</condition>", 1)},
+			{"Update", keyed}, {"Update", keyed + "<skip_lookup>Y</skip_lookup>"}, {"Delete", keyed},
+			{"SynchronizeAfterMerge", keyed + operations}, {"SynchronizeAfterMerge", keyed + operations + "<perform_lookup>Y</perform_lookup>"},
+			{"DBLookup", lookup}, {"DBLookup", lookup + "<cache>Y</cache>"},
+			{"DimensionLookup", dimension}, {"CombinationLookup", combination("tablemax")}, {"CombinationLookup", combination("autoinc")},
+		} {
+			t.Run(c[0], func(t *testing.T) {
+				var outcomes [2][]string
+				for i, batchSize := range []int{1, 0} {
+					db, f := fresh(t).Exec(tables), steptest.NewFlow(t)
+					f.Root().AddChild(db.Element())
+					f.Step("in", steptest.Rows(randomRows(t, uint64(seed))))
+					f.Step("step", fromXML(t, c[0], c[1]))
+					f.Step("bad", steptest.Pass())
+					if f.Hops("in", "step"); c[0] != "DimensionLookup" {
+						f.ErrorHop("step", "bad")
+					}
+					f.Options.BatchSize = batchSize
+					o := f.Run()
+					if o.Result.Errors > 0 || row.Count(o.Sent("step")) == 0 {
+						t.Fatal(o.Log())
+					}
+					counts := o.Trans.Metrics()[slices.IndexFunc(o.Trans.Metrics(), func(m step.Metrics) bool { return m.Step == "step" })].Lines
+					outcomes[i] = slices.Concat(steptest.Lines(o.Sent("step")...), steptest.Lines(o.Sent("bad")...), []string{fmt.Sprint(counts.Output, counts.Updated)})
+					for _, table := range []string{"t", "dim", "combi"} {
+						outcomes[i] = append(outcomes[i], slices.Sorted(slices.Values(steptest.Lines(db.Query("SELECT * FROM "+table))))...)
+					}
+				}
+				for i := range max(len(outcomes[0]), len(outcomes[1])) {
+					if i >= min(len(outcomes[0]), len(outcomes[1])) || outcomes[0][i] != outcomes[1][i] {
+						t.Fatalf("singly %q,\ntogether %q", outcomes[0][i:min(i+3, len(outcomes[0]))], outcomes[1][i:min(i+3, len(outcomes[1]))])
+					}
+				}
+			})
+		}
+	})
+}
+
+func counted(t *testing.T, n int) *row.Batch {
+	var text strings.Builder
+	text.WriteString("id:Integer")
+	for id := range n {
+		text.WriteString("\n" + strconv.Itoa(id+1))
+	}
+	return steptest.Table(t, text.String())
+}
+
+// chain runs steps one after the other on rows that count from 1.
+func chain(t *testing.T, db *dbtest.DB, rows int, transactional bool, steps ...step.Settings) *steptest.Outcome {
+	f, last := steptest.NewFlow(t), "in"
+	f.Root().AddChild(db.Element())
+	if f.Step(last, steptest.Rows(counted(t, rows))); transactional {
+		spec.SetTextAt(f.Root(), "info/unique_connections", "Y")
+	}
+	for i, settings := range steps {
+		f.Step(strconv.Itoa(i), settings)
+		f.Hops(last, strconv.Itoa(i))
+		last = strconv.Itoa(i)
+	}
+	return f.Run()
+}
+
+func TestSeveralStepsOnOneTable(t *testing.T) {
+	const set = "<lookup><table>t</table>" + byID + "<value><name>n</name><rename>id</rename></value></lookup>"
+	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
+		for _, writing := range []string{"<commit>1</commit>", "<commit>40</commit><use_batch>Y</use_batch>"} {
+			db := fresh(t).Exec("CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER)")
+			o := chain(t, db, 150, false, fromXML(t, "TableOutput", "<table>t</table>"+writing), fromXML(t, "Update", "<commit>1</commit>"+set),
+				fromXML(t, "DBLookup", "<lookup><table>t</table><key><name>id</name><field>n</field></key><eat_row_on_failure>Y</eat_row_on_failure></lookup>"),
+				fromXML(t, "Delete", "<commit>25</commit>"+set))
+			if o.Result.Errors > 0 || row.Count(o.Sent("3")) != 150 {
+				t.Errorf("with %s, %d rows came through:\n%s", writing, row.Count(o.Sent("3")), o.Log())
+			}
+			db.Expect("SELECT COUNT(*) FROM t", "0")
+		}
+	})
+}
+
+func TestATableCanBeReadWhileItIsWritten(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
+		db, f := fresh(t).Exec("CREATE TABLE t (id INTEGER); INSERT INTO t VALUES (1), (2), (3), (4), (5), (6), (7), (8), (9), (10), (11), (12), (13)"), steptest.NewFlow(t)
+		f.Root().AddChild(db.Element())
+		f.Step("read", fromXML(t, "TableInput", "<sql>SELECT a.id FROM t a, t b, t c, t d</sql>"))
+		f.Step("write", fromXML(t, "TableOutput", "<table>t</table><commit>5000</commit><use_batch>Y</use_batch>"))
+		if f.Hops("read", "write"); f.Run().Result.Errors > 0 {
+			t.Error("the run failed")
+		}
+		db.Expect("SELECT COUNT(*) FROM t", strconv.Itoa(13+13*13*13*13))
+	})
+}
+
+func TestATransactionalRunIsAllOrNothing(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
+		for rows, want := range map[int]string{99: "99", 100: "1"} {
+			db := fresh(t).Exec("CREATE TABLE a (id INTEGER); CREATE TABLE b (id INTEGER CHECK (id < 100)); INSERT INTO a VALUES (0)")
+			chain(t, db, rows, true, fromXML(t, "TableOutput", "<table>a</table><commit>1</commit><truncate>Y</truncate>"), fromXML(t, "TableOutput", "<table>b</table><commit>1</commit>"))
+			db.Expect("SELECT COUNT(*) FROM a", want)
+		}
+	})
+}
+
+func TestTriggersSeeEachRowOnce(t *testing.T) {
+	db := dbtest.Postgres(t).Exec(`CREATE TABLE t (n serial, id integer CHECK (id <> 20));
+		CREATE FUNCTION f() RETURNS trigger AS $$ BEGIN IF NEW.id % 2 = 1 THEN INSERT INTO t (id) VALUES (NEW.id + 1); END IF; RETURN NEW; END $$ LANGUAGE plpgsql;
+		CREATE TRIGGER g AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()`)
+	if o := chain(t, db, 18, false, fromXML(t, "InsertUpdate", "<commit>100</commit><lookup><table>t</table>"+byID+"<value><name>id</name></value></lookup>")); o.Result.Errors > 0 {
+		t.Fatal(o.Log())
+	}
+	db.Expect("SELECT COUNT(*), MAX(n) FROM t", "18 | 18")
+}
+
+func TestAnAbortKeepsWhatWasWritten(t *testing.T) {
+	db, f := dbtest.Postgres(t).Exec("CREATE TABLE t (id integer)"), steptest.NewFlow(t)
+	f.Root().AddChild(db.Element())
+	f.Step("in", steptest.Rows(counted(t, 5)))
+	f.Step("write", fromXML(t, "TableOutput", "<table>t</table><commit>1000</commit>"))
+	f.Step("abort", steptest.Do(func(c *step.Context) error {
+		return c.Each(func(*row.Batch) error { return &step.AbortError{Message: "enough"} })
+	}))
+	f.Hops("in", "write", "abort")
+	f.Run()
+	db.Expect("SELECT COUNT(*) FROM t", "5")
+}
