@@ -1,14 +1,7 @@
 package text
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"spoon/engine/files"
 	"spoon/engine/row"
@@ -19,25 +12,20 @@ import (
 
 // ErrorHandling is how Text file input goes on after a fault.
 type ErrorHandling struct {
-	IgnoreErrors      bool   `path:"error_ignored" label:"Ignore errors" help:"A value that cannot be read becomes null." inject:"IGNORE_ERRORS"`
-	SkipBadLines      bool   `path:"error_line_skipped" label:"Skip lines with errors" when:"IgnoreErrors" inject:"ERROR_LINES_SKIPPED"`
-	ErrorCountField   string `path:"error_count_field" label:"Error count field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_COUNT_FIELD"`
-	ErrorFieldsField  string `path:"error_fields_field" label:"Error fields field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_FIELDS_FIELD"`
-	ErrorTextField    string `path:"error_text_field" label:"Error text field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_TEXT_FIELD"`
-	SkipBadFiles      bool   `path:"skip_bad_files" label:"Skip files with errors" when:"IgnoreErrors" help:"A file that cannot be opened, or does not fit, goes to the error hop." inject:"SKIP_BAD_FILES"`
-	BadFileField      string `path:"file_error_field" label:"Error file field" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_FIELD"`
-	BadFileTextField  string `path:"file_error_message_field" label:"File error message field" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_MESSAGE_FIELD"`
-	MissingFolder     string `path:"error_line_files_destination_directory" label:"Folder for notes on missing files" is:"folder,vars" when:"IgnoreErrors" inject:"ERROR_FILES_TARGET_DIR"`
-	MissingExtension  string `path:"error_line_files_extension" label:"Their extension" new:"error" when:"MissingFolder" inject:"ERROR_FILES_EXTENTION"`
-	BadLinesFolder    string `path:"line_number_files_destination_directory" label:"Folder for failing line numbers" is:"folder,vars" when:"IgnoreErrors" help:"A run with that run's start as its replay date reads only those lines." inject:"LINE_NR_FILES_TARGET_DIR"`
-	BadLinesExtension string `path:"line_number_files_extension" label:"Their extension" new:"line" when:"BadLinesFolder" inject:"LINE_NR_FILES_EXTENTION"`
-	WarningFolder     string `path:"bad_line_files_destination_directory" inert:"Kettle writes no warning files either" inject:"WARNING_FILES_TARGET_DIR"`
-	WarningExtension  string `path:"bad_line_files_extension" new:"warning" inert:"Kettle writes no warning files either" inject:"WARNING_FILES_EXTENTION"`
+	IgnoreErrors     bool   `path:"error_ignored" label:"Ignore errors" help:"A value that cannot be read becomes null." inject:"IGNORE_ERRORS"`
+	SkipBadLines     bool   `path:"error_line_skipped" label:"Skip lines with errors" when:"IgnoreErrors" inject:"ERROR_LINES_SKIPPED"`
+	ErrorCountField  string `path:"error_count_field" label:"Error count field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_COUNT_FIELD"`
+	ErrorFieldsField string `path:"error_fields_field" label:"Error fields field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_FIELDS_FIELD"`
+	ErrorTextField   string `path:"error_text_field" label:"Error text field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_TEXT_FIELD"`
+	SkipBadFiles     bool   `path:"skip_bad_files" label:"Skip files with errors" when:"IgnoreErrors" help:"A file that cannot be opened, or does not fit, goes to the error hop." inject:"SKIP_BAD_FILES"`
+	BadFileField     string `path:"file_error_field" label:"Error file field" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_FIELD"`
+	BadFileTextField string `path:"file_error_message_field" label:"File error message field" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_MESSAGE_FIELD"`
+	files.ErrorNotes
 }
 
 // HasSideEffects reports whether the step writes files about errors.
 func (h *ErrorHandling) HasSideEffects() bool {
-	return h.IgnoreErrors && (h.MissingFolder != "" || h.BadLinesFolder != "")
+	return h.IgnoreErrors && h.KeepsNotes()
 }
 
 func (h *ErrorHandling) errorFields() []value.Meta {
@@ -81,16 +69,12 @@ func (h *ErrorHandling) errorColumns(faults []value.Fault, n int) (columns []*va
 type problemFiles struct {
 	*ErrorHandling
 	c       *step.Context
-	started time.Time
-	notes   map[string]io.Writer
+	notes   *files.Notebook
 	ignored int
 }
 
 func newProblemFiles(c *step.Context, h *ErrorHandling) *problemFiles {
-	p := &problemFiles{ErrorHandling: h, c: c, started: c.Started, notes: map[string]io.Writer{}}
-	if c.Replays {
-		p.started = time.Now()
-	}
+	p := &problemFiles{ErrorHandling: h, c: c, notes: h.Notebook(c, h.IgnoreErrors)}
 	c.OnClose(func(step.Outcome) error {
 		if p.ignored > 0 {
 			c.Log.Basicf("Lines whose errors were ignored: %d", p.ignored)
@@ -98,57 +82,6 @@ func newProblemFiles(c *step.Context, h *ErrorHandling) *problemFiles {
 		return nil
 	})
 	return p
-}
-
-func (p *problemFiles) noteName(folder, extension string, about vfs.File, run time.Time) string {
-	return folder + "/" + about.Base() + "." + run.In(p.c.Values.Zone).Format("02012006-150405") + files.Ending(files.NoSplit, extension)
-}
-
-// toReplay gives the lines of a file that failed in the run being replayed, or nil when all its lines are to be read.
-func (p *problemFiles) toReplay(file vfs.File) (map[int64]bool, error) {
-	if !p.c.Replays || !p.HasSideEffects() {
-		return nil, nil
-	}
-	if _, err := files.Lookup(p.c.Scope, p.noteName(p.MissingFolder, p.MissingExtension, file, p.c.Started)); err == nil {
-		return nil, nil
-	}
-	lines := map[int64]bool{}
-	note, err := files.Lookup(p.c.Scope, p.noteName(p.BadLinesFolder, p.BadLinesExtension, file, p.c.Started))
-	if errors.Is(err, fs.ErrNotExist) {
-		return lines, nil
-	} else if err != nil {
-		return nil, err
-	}
-	numbers, err := note.ReadAll()
-	for number := range strings.FieldsSeq(string(numbers)) {
-		line, err := strconv.ParseInt(number, 10, 64)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %.20q is not a line number", note.File, number)
-		}
-		lines[line] = true
-	}
-	return lines, err
-}
-
-func (p *problemFiles) note(folder, extension string, about vfs.File, line any) error {
-	if folder == "" {
-		return nil
-	}
-	name := p.noteName(folder, extension, about, p.started)
-	if p.notes[name] == nil {
-		out, err := files.Create(p.c, name, files.Writing{MakeFolder: true, AddToResult: true})
-		if err != nil {
-			return err
-		}
-		p.notes[name] = out
-	}
-	_, err := fmt.Fprintln(p.notes[name], line)
-	return err
-}
-
-func (p *problemFiles) missing(file vfs.File) error {
-	p.c.Log.Basicf("The required file %s is missing, which is ignored", file)
-	return p.note(p.MissingFolder, p.MissingExtension, file, "The file was not found.")
 }
 
 func (p *problemFiles) skipped(file vfs.File, cause error) error {
@@ -183,7 +116,7 @@ func (p *problemFiles) sift(rows *row.Batch, file vfs.File, done *chunk) (*row.B
 		if !bad[fault.Row] {
 			bad[fault.Row] = true
 			p.ignored++
-			if err := p.note(p.BadLinesFolder, p.BadLinesExtension, file, done.records[fault.Row].Line); err != nil {
+			if err := p.notes.BadLine(file, "", done.records[fault.Row].Line); err != nil {
 				return rows.Slice(0, fault.Row), err
 			}
 		}

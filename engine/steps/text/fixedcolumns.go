@@ -116,7 +116,7 @@ func sniffFixed(scope *host.Scope, sample string, headerLines int, known []fixed
 			columns[i] = append(columns[i], column.characters(line))
 		}
 	}
-	for i, m := range files.GuessFields(scope, fieldNames(header, len(known)), columns) {
+	for i, m := range files.GuessFields(scope, files.FieldNames(header, len(known)), columns) {
 		m.Trim = value.TrimBoth
 		known[i].meta = m
 	}

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"spoon/engine/charset"
 	"spoon/engine/delimited"
+	"spoon/engine/files"
 )
-
-const readAnyway = "; SPOON_READ_LIKE_KETTLE=Y reads it all the same"
 
 var usualSeparators = []string{"\t", ";", "|", ","}
 
@@ -21,7 +19,7 @@ func checkOpening(opening []delimited.Record, dialect delimited.Dialect, fields 
 		case strings.HasPrefix(first, "PK\x03\x04"), strings.HasPrefix(first, "\xd0\xcf\x11\xe0"), strings.HasPrefix(first, "\x1f\x8b"):
 			return errors.New("it is a compressed file or a workbook, not text")
 		case len(first) >= 4 && strings.Count(first, "\x00") >= len(first)/2-1 && strings.Contains(first, "\x00"):
-			return fmt.Errorf("every other byte of line %d is zero, so the encoding is probably UTF-16%s", opening[0].Line, readAnyway)
+			return fmt.Errorf("every other byte of line %d is zero, so the encoding is probably UTF-16%s", opening[0].Line, files.ReadAnyway)
 		}
 	}
 	linesWith := func(separator string) (n int) {
@@ -41,21 +39,17 @@ func checkOpening(opening []delimited.Record, dialect delimited.Dialect, fields 
 		if with == len(opening) && firstLacksOwn || 2*with > len(opening) && linesWith(dialect.Separator) == 0 {
 			at := slices.IndexFunc(opening, func(r delimited.Record) bool { return strings.Contains(r.Text, other) })
 			return fmt.Errorf("line %d, %s, lacks the separator %q; the file seems to use %q%s",
-				opening[at].Line, delimited.Excerpt(opening[at].Text), dialect.Separator, other, readAnyway)
+				opening[at].Line, delimited.Excerpt(opening[at].Text), dialect.Separator, other, files.ReadAnyway)
 		}
 	}
 	return nil
-}
-
-func sameName(a, b string) bool {
-	return strings.EqualFold(strings.TrimSpace(charset.TrimMark(a)), strings.TrimSpace(charset.TrimMark(b)))
 }
 
 // namesIn counts the names that stand among a record's fields.
 func namesIn(record delimited.Record, dialect delimited.Dialect, names []string) (n int) {
 	cells := dialect.Fields(record.Text)
 	for _, name := range names {
-		if slices.ContainsFunc(cells, func(cell string) bool { return sameName(cell, name) }) {
+		if slices.ContainsFunc(cells, func(cell string) bool { return files.SameName(cell, name) }) {
 			n++
 		}
 	}
@@ -80,7 +74,7 @@ func placesByName(header, names []string) []int {
 	places, taken := slices.Repeat([]int{-1}, len(header)), make([]bool, len(names))
 	for _, matches := range []func(column, name string) bool{
 		func(column, name string) bool { return strings.TrimSpace(column) == name },
-		sameName,
+		files.SameName,
 		func(string, string) bool { return true },
 	} {
 		for c, column := range header {
@@ -94,18 +88,9 @@ func placesByName(header, names []string) []int {
 	return places
 }
 
-// checkPlaces refuses a header in which a field's name has moved, for a step that reads its columns by position.
 func checkPlaces(header delimited.Record, dialect delimited.Dialect, names []string) error {
-	cells := dialect.Fields(header.Text)
-	for i, name := range names {
-		if i < len(cells) && sameName(cells[i], name) {
-			continue
-		}
-		at := slices.IndexFunc(cells, func(cell string) bool { return sameName(cell, name) })
-		if at >= 0 && (at >= len(names) || !sameName(cells[at], names[at])) {
-			return fmt.Errorf("line %d has %q in column %d, but the step reads that field from column %d; the file's columns have probably changed%s",
-				header.Line, name, at+1, i+1, readAnyway)
-		}
+	if err := files.CheckPlaces(dialect.Fields(header.Text), names); err != nil {
+		return fmt.Errorf("line %d %w", header.Line, err)
 	}
 	return nil
 }

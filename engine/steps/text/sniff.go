@@ -121,10 +121,10 @@ func sniff(scope *host.Scope, file vfs.File, compression files.Compression, enco
 	if len(rows) == 0 {
 		return shape{}, fmt.Errorf("%s starts with an enclosure that is never closed", file)
 	}
-	titles := titleRows(rows, width)
-	names, body := fieldNames(rows[titles], width), rows[titles+1:]
+	titles := files.TitleRows(rows, width)
+	names, body := files.FieldNames(rows[titles], width), rows[titles+1:]
 	found.fields, found.headerLines = files.GuessFields(scope, names, columnsOf(body, width)), titles+1
-	whole := files.GuessFields(scope, fieldNames(nil, width), columnsOf(rows[titles:], width))
+	whole := files.GuessFields(scope, files.FieldNames(nil, width), columnsOf(rows[titles:], width))
 	if !isHeader(found.fields, whole, header) {
 		found.fields, found.headerLines = whole, titles
 	}
@@ -148,18 +148,6 @@ func usualWidth(table [][]string) (width, rows int) {
 	return width, rows
 }
 
-// titleRows counts the rows at the top that are too narrow or too empty to be the header.
-func titleRows(rows [][]string, width int) int {
-	const mostTitles = 15
-	for i, cells := range rows[:min(len(rows), mostTitles)] {
-		filled := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return strings.TrimSpace(cell) == "" }))
-		if len(cells) >= width-1 && (filled > 1 || filled == width || width == 2 && cells[0] == "" && filled == 1) && 2*filled >= width {
-			return i
-		}
-	}
-	return 0
-}
-
 // isHeader reports whether the first row spoils a type that the rows below it have.
 func isHeader(below, whole []value.Meta, assumed bool) bool {
 	for i, field := range below {
@@ -169,19 +157,6 @@ func isHeader(below, whole []value.Meta, assumed bool) bool {
 		assumed = assumed && field.Type == value.String
 	}
 	return assumed
-}
-
-func fieldNames(header []string, width int) []string {
-	names := make([]string, width)
-	for i := range names {
-		if i < len(header) {
-			names[i] = strings.TrimSpace(header[i])
-		}
-		if names[i] == "" {
-			names[i] = fmt.Sprintf("Field_%03d", i)
-		}
-	}
-	return names
 }
 
 func columnsOf(rows [][]string, width int) [][]string {

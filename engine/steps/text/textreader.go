@@ -91,7 +91,7 @@ func (r *textReader) listed() (list []textInputFile, err error) {
 		return nil, err
 	}
 	for _, missing := range found.Missing {
-		if err := r.problems.missing(missing); err != nil {
+		if err := r.problems.notes.Missing(missing); err != nil {
 			return nil, err
 		}
 	}
@@ -153,7 +153,7 @@ func (r *textReader) readFile(file textInputFile, begun *bool) error {
 	files.NoteRead(r.c, r.AddToResult, file.File)
 	defer r.c.Counts.Updated.Add(1) // Kettle counts its files there
 	send, add := r.sender(file), r.add
-	if only, err := r.problems.toReplay(file.File); err != nil {
+	if only, err := r.problems.notes.ToReplay(file.File, ""); err != nil {
 		return err
 	} else if only != nil {
 		add = func(record delimited.Record) error {
@@ -216,7 +216,7 @@ func (r *textReader) checkFit(s *source) error {
 	}
 	if at := headerBelow(opening, header, r.dialect, r.names); at >= 0 && slices.Contains(judged, opening[at]) {
 		return s.fault(fmt.Errorf("the header is on line %d, below %s; raise the number of header lines%s",
-			opening[at].Line, delimited.Excerpt(opening[header].Text), readAnyway))
+			opening[at].Line, delimited.Excerpt(opening[header].Text), files.ReadAnyway))
 	}
 	if err := checkPlaces(opening[header], r.dialect, r.names); err != nil {
 		return s.fault(err)
