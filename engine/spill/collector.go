@@ -1,7 +1,12 @@
 package spill
 
+import "runtime"
+
 var ballast []byte //nolint:unused // only its size matters
 
 // EaseCollector gives the heap a floor. A run that streams holds only a few megabytes, and would else be
 // collected a hundred times a second. The ballast is never touched, so it takes no memory itself.
-func EaseCollector() { ballast = make([]byte, 20<<20) }
+// It comes after the first collection, because making it would start one in a short run that needs none.
+func EaseCollector() {
+	runtime.AddCleanup(new([64]byte), func(size int) { ballast = make([]byte, size) }, 20<<20)
+}
