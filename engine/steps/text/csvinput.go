@@ -1,7 +1,6 @@
 package text
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/beevik/etree"
@@ -53,32 +52,7 @@ type CsvFile struct {
 // CsvField is a column of a delimited file.
 type CsvField struct {
 	Name string `path:"name" label:"Name" is:"newfield" inject:"FIELD_NAME"`
-	FieldFormat
-}
-
-// FieldFormat is how a reader's field is written in its file.
-type FieldFormat struct {
-	Type      value.Type `path:"type" label:"Type" new:"String" inject:"FIELD_TYPE"`
-	Format    string     `path:"format" label:"Format" is:"mask" inject:"FIELD_FORMAT"`
-	Length    int        `path:"length" label:"Length" is:"length" default:"-1" inject:"FIELD_LENGTH"`
-	Precision int        `path:"precision" label:"Precision" is:"precision" default:"-1" inject:"FIELD_PRECISION"`
-	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"FIELD_CURRENCY"`
-	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"FIELD_DECIMAL"`
-	Group     string     `path:"group" label:"Group" is:"grouping" inject:"FIELD_GROUP"`
-	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"FIELD_TRIM_TYPE"`
-}
-
-func (f FieldFormat) meta(name string) value.Meta {
-	m := step.FieldFormat{
-		Type: cmp.Or(f.Type, value.String), Format: f.Format, Length: f.Length, Precision: f.Precision,
-		Currency: f.Currency, Decimal: f.Decimal, Group: f.Group,
-	}.Meta(name)
-	m.Trim = f.Trim
-	return m
-}
-
-func formatOf(m value.Meta) FieldFormat {
-	return FieldFormat{m.Type, m.Mask, m.Length, m.Precision, m.Currency, m.Decimal, m.Group, cmp.Or(m.Trim, value.TrimNone)}
+	files.FieldFormat
 }
 
 // CsvInput reads a delimited file.
@@ -133,7 +107,7 @@ func (s *CsvFile) includesName() bool { return s.IncludeName && s.NameField != "
 func (s *CsvFile) layout(fields []CsvField) *row.Layout {
 	metas := make([]value.Meta, 0, len(fields)+2)
 	for _, field := range fields {
-		m := field.meta(field.Name)
+		m := field.Meta(field.Name)
 		if m.Encoding = s.Encoding; s.Lazy {
 			m = m.ReadLazily()
 		}
@@ -167,7 +141,7 @@ func (s *CsvFile) propose(d *step.Design, compression files.Compression, fields 
 	}
 	s.Header, *fields = found.headerLines > 0, nil
 	for _, m := range found.fields {
-		*fields = append(*fields, CsvField{m.Name, formatOf(m)})
+		*fields = append(*fields, CsvField{m.Name, files.FormatOf(m)})
 	}
 	return nil
 }

@@ -57,10 +57,10 @@ func wantFiles(t *testing.T, dir string, want map[string]string) {
 	}
 }
 
-func typed(t value.Type, mask string) FieldFormat {
+func typed(t value.Type, mask string) files.FieldFormat {
 	m := value.NewMeta("", t)
 	m.Mask = mask
-	return formatOf(m)
+	return files.FormatOf(m)
 }
 
 var (

@@ -50,7 +50,7 @@ type FixedInput struct {
 type FixedField struct {
 	Name  string `path:"name" label:"Name" is:"newfield" inject:"FIELD_NAME"`
 	Width int    `path:"width" label:"Width" default:"-1" inject:"FIELD_WIDTH"`
-	FieldFormat
+	files.FieldFormat
 }
 
 // Validate demands a width.
@@ -64,7 +64,7 @@ func (f *FixedField) Validate() error {
 func (s *FixedInput) Layout(*step.Design) (*row.Layout, error) {
 	metas := make([]value.Meta, len(s.Fields))
 	for i, field := range s.Fields {
-		if metas[i] = field.meta(field.Name); s.Lazy {
+		if metas[i] = field.Meta(field.Name); s.Lazy {
 			metas[i] = metas[i].ReadLazily()
 		}
 	}
@@ -94,7 +94,7 @@ func (s *FixedInput) GetFields(d *step.Design, _ string) error {
 	var known []fixedColumn
 	spans, _ := s.spans()
 	for i, field := range s.Fields {
-		known = append(known, fixedColumn{field.meta(field.Name), spans[i]})
+		known = append(known, fixedColumn{field.Meta(field.Name), spans[i]})
 	}
 	headerLines := 0
 	if s.Header {
@@ -102,7 +102,7 @@ func (s *FixedInput) GetFields(d *step.Design, _ string) error {
 	}
 	s.Fields = nil
 	for _, column := range sniffFixed(d.Scope, sample, headerLines, known) {
-		s.Fields = append(s.Fields, FixedField{column.meta.Name, column.to - column.from, formatOf(column.meta)})
+		s.Fields = append(s.Fields, FixedField{column.meta.Name, column.to - column.from, files.FormatOf(column.meta)})
 	}
 	return nil
 }

@@ -38,24 +38,8 @@ type LoadFileInput struct {
 	files.Details
 }
 
-// Numbering is the limit, and the file name and row number that a reader of whole files can add.
-type Numbering struct {
-	Limit         int64  `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all."`
-	IncludeName   bool   `path:"include" label:"Include the file name"`
-	NameField     string `path:"include_field" label:"File name field" is:"newfield,vars,required" when:"IncludeName"`
-	IncludeNumber bool   `path:"rownum" label:"Include the row number"`
-	NumberField   string `path:"rownum_field" label:"Row number field" is:"newfield,vars,required" when:"IncludeNumber"`
-}
-
-func (n *Numbering) fields(nameLength int) (fields []value.Meta) {
-	if n.IncludeName {
-		fields = append(fields, files.Sized(n.NameField, value.String, nameLength))
-	}
-	if n.IncludeNumber {
-		fields = append(fields, files.Counter(n.NumberField))
-	}
-	return fields
-}
+// Numbering counts the rows of a step that reads whole files.
+type Numbering struct{ files.Numbering }
 
 func (n *Numbering) append(values []value.Value, file vfs.Entry, number int64) []value.Value {
 	if n.IncludeName {
@@ -79,15 +63,15 @@ func (n *Numbering) counted(c *step.Context) error {
 type ContentField struct {
 	Name    string `path:"name" label:"Name" is:"newfield,vars"`
 	Element string `path:"element_type" label:"Element" choices:"content=File content|size=File size" is:"loose" default:"content"`
-	FieldFormat
+	files.FieldFormat
 	Repeat bool `path:"repeat" inert:"a file always has a content and a size"`
 }
 
 // GetFields proposes the content and the size.
 func (s *LoadFileInput) GetFields(*step.Design, string) error {
 	s.Fields = []ContentField{
-		{Name: "File content", Element: "content", FieldFormat: formatOf(value.NewMeta("", value.String))},
-		{Name: "File size", Element: "size", FieldFormat: formatOf(value.NewMeta("", value.Integer))},
+		{Name: "File content", Element: "content", FieldFormat: files.FormatOf(value.NewMeta("", value.String))},
+		{Name: "File size", Element: "size", FieldFormat: files.FormatOf(value.NewMeta("", value.Integer))},
 	}
 	return nil
 }
@@ -98,9 +82,9 @@ func (s *LoadFileInput) Layout(d *step.Design) (*row.Layout, error) {
 		if field.Element == "size" {
 			field.Type = cmp.Or(field.Type, value.Integer)
 		}
-		metas = append(metas, field.meta(field.Name))
+		metas = append(metas, field.Meta(field.Name))
 	}
-	return files.Passed(d, s.NameInField).Add(metas...).Add(s.fields(250)...).Add(s.Facts().Fields...), nil
+	return files.Passed(d, s.NameInField).Add(metas...).Add(s.Added(250)...).Add(s.Facts().Fields...), nil
 }
 
 func (s *LoadFileInput) Open(c *step.Context) (step.Work, error) {

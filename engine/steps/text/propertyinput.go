@@ -49,7 +49,7 @@ type PropertyInput struct {
 type PropertyField struct {
 	Name   string `path:"name" label:"Name" is:"newfield,vars"`
 	Column string `path:"column" label:"Column" choices:"key=Key|value=Value" is:"loose" default:"key"`
-	FieldFormat
+	files.FieldFormat
 	Repeat bool `path:"repeat" label:"Repeat"`
 }
 
@@ -64,7 +64,7 @@ func proposeProperties(fileType string) files.Proposer {
 
 // GetFields proposes the key and the value.
 func (s *PropertyInput) GetFields(*step.Design, string) error {
-	text := formatOf(value.NewMeta("", value.String))
+	text := files.FormatOf(value.NewMeta("", value.String))
 	s.Fields = []PropertyField{{Name: "Key", Column: "key", FieldFormat: text}, {Name: "Value", Column: "value", FieldFormat: text}}
 	return nil
 }
@@ -74,9 +74,9 @@ func (s *PropertyInput) includesSection() bool { return s.IncludeSection && s.Fi
 func (s *PropertyInput) Layout(d *step.Design) (*row.Layout, error) {
 	var metas []value.Meta
 	for _, field := range s.Fields {
-		metas = append(metas, field.meta(field.Name))
+		metas = append(metas, field.Meta(field.Name))
 	}
-	if metas = append(metas, s.fields(500)...); s.includesSection() {
+	if metas = append(metas, s.Added(500)...); s.includesSection() {
 		metas = append(metas, files.Sized(s.SectionField, value.String, 500))
 	}
 	return files.Passed(d, s.NameInField).Add(metas...).Add(s.Facts().Fields...), nil

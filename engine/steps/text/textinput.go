@@ -73,7 +73,7 @@ type TextFileInput struct {
 type TextField struct {
 	Name     string `path:"name" label:"Name" is:"newfield" inject:"FIELD_NAME"`
 	Position int    `path:"position" label:"Position" default:"-1" inject:"FIELD_POSITION"`
-	FieldFormat
+	files.FieldFormat
 	NullIf string `path:"nullif" label:"Null if" inject:"FIELD_NULL_STRING"`
 	IfNull string `path:"ifnull" label:"Default" inject:"FIELD_IF_NULL"`
 	Repeat bool   `path:"repeat" label:"Repeat" inject:"FIELD_REPEAT"`
@@ -107,7 +107,7 @@ func (s *TextFileInput) Layout(d *step.Design) (passed *row.Layout, err error) {
 	}
 	var metas []value.Meta
 	for _, field := range s.Fields {
-		m := field.meta(field.Name)
+		m := field.Meta(field.Name)
 		m.LenientDate, m.Locale = s.LenientDates, s.DateLocale
 		metas = append(metas, m)
 	}
@@ -155,7 +155,7 @@ func (s *TextFileInput) GetFields(d *step.Design, _ string) error {
 	}
 	s.Header, s.HeaderLines, s.Fields = found.headerLines > 0, max(found.headerLines, 1), nil
 	for _, m := range found.fields {
-		s.Fields = append(s.Fields, TextField{Name: m.Name, Position: -1, FieldFormat: formatOf(m)})
+		s.Fields = append(s.Fields, TextField{Name: m.Name, Position: -1, FieldFormat: files.FormatOf(m)})
 	}
 	return nil
 }
@@ -164,13 +164,13 @@ func (s *TextFileInput) proposeFixed(d *step.Design, sample string) {
 	var known []fixedColumn
 	for _, field := range s.Fields {
 		if field.Position >= 0 && field.Length > 0 {
-			known = append(known, fixedColumn{field.meta(field.Name), span{field.Position, field.Position + field.Length}})
+			known = append(known, fixedColumn{field.Meta(field.Name), span{field.Position, field.Position + field.Length}})
 		}
 	}
 	s.Fields = nil
 	for _, column := range sniffFixed(d.Scope, sample, s.headerLines(), known) {
 		column.meta.Length = column.to - column.from
-		s.Fields = append(s.Fields, TextField{Name: column.meta.Name, Position: column.from, FieldFormat: formatOf(column.meta)})
+		s.Fields = append(s.Fields, TextField{Name: column.meta.Name, Position: column.from, FieldFormat: files.FormatOf(column.meta)})
 	}
 }
 

@@ -1,0 +1,55 @@
+package files
+
+import (
+	"cmp"
+
+	"spoon/engine/step"
+	"spoon/engine/value"
+)
+
+// FieldFormat is how a reader's field is written in its file.
+type FieldFormat struct {
+	Type      value.Type `path:"type" label:"Type" new:"String" inject:"FIELD_TYPE"`
+	Format    string     `path:"format" label:"Format" is:"mask" inject:"FIELD_FORMAT"`
+	Length    int        `path:"length" label:"Length" is:"length" default:"-1" inject:"FIELD_LENGTH"`
+	Precision int        `path:"precision" label:"Precision" is:"precision" default:"-1" inject:"FIELD_PRECISION"`
+	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"FIELD_CURRENCY"`
+	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"FIELD_DECIMAL"`
+	Group     string     `path:"group" label:"Group" is:"grouping" inject:"FIELD_GROUP"`
+	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"FIELD_TRIM_TYPE"`
+}
+
+// Meta describes the field of that name. With no type it is a String.
+func (f FieldFormat) Meta(name string) value.Meta {
+	m := step.FieldFormat{
+		Type: cmp.Or(f.Type, value.String), Format: f.Format, Length: f.Length, Precision: f.Precision,
+		Currency: f.Currency, Decimal: f.Decimal, Group: f.Group,
+	}.Meta(name)
+	m.Trim = f.Trim
+	return m
+}
+
+// FormatOf is the format of a field that was guessed.
+func FormatOf(m value.Meta) FieldFormat {
+	return FieldFormat{m.Type, m.Mask, m.Length, m.Precision, m.Currency, m.Decimal, m.Group, cmp.Or(m.Trim, value.TrimNone)}
+}
+
+// Numbering is the limit, and the file name and row number that a reader of whole files can add.
+type Numbering struct {
+	Limit         int64  `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all." inject:"ROW_LIMIT"`
+	IncludeName   bool   `path:"include" label:"Include the file name" inject:"FILE_NAME_OUTPUT"`
+	NameField     string `path:"include_field" label:"File name field" is:"newfield,vars,required" when:"IncludeName" inject:"FILE_NAME_FIELDNAME"`
+	IncludeNumber bool   `path:"rownum" label:"Include the row number" inject:"ROW_NUMBER_OUTPUT"`
+	NumberField   string `path:"rownum_field" label:"Row number field" is:"newfield,vars,required" when:"IncludeNumber" inject:"ROW_NUMBER_FIELDNAME"`
+}
+
+// Added is the fields that are switched on.
+func (n *Numbering) Added(nameLength int) (fields []value.Meta) {
+	if n.IncludeName {
+		fields = append(fields, Sized(n.NameField, value.String, nameLength))
+	}
+	if n.IncludeNumber {
+		fields = append(fields, Counter(n.NumberField))
+	}
+	return fields
+}
