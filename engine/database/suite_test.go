@@ -329,9 +329,9 @@ func TestMySQLValues(t *testing.T) {
 			name, setting, _ := strings.Cut(pair, "=")
 			db.Options = append(db.Options, database.Option{Name: name, Value: setting})
 		}
-		s := db.Open(nil)
-		for _, call := range []database.Call{s.Once("SELECT * FROM t", nil), s.Once("SELECT * FROM t WHERE 1 = ?", numbers(1))} {
-			if rows, err := s.Rows(t.Context(), call, 0); err != nil && !strings.Contains(err.Error(), c.want) || err == nil && steptest.Lines(rows)[1] != c.want {
+		for sql, args := range map[string]*row.Batch{"SELECT * FROM t": nil, "SELECT * FROM t WHERE 1 = ?": numbers(1)} {
+			s := db.Open(nil)
+			if rows, err := s.Rows(t.Context(), s.Once(sql, args), 0); err != nil && !strings.Contains(err.Error(), c.want) || err == nil && steptest.Lines(rows)[1] != c.want {
 				t.Errorf("%s with %s gave %v, %v", c.kind, c.option, steptest.Lines(orNone(rows)), err)
 			}
 		}
