@@ -20,6 +20,7 @@ type stream struct {
 	sets  []*rowSet
 	turn  int
 	union union
+	order smallOrder
 }
 
 var errWouldWait = errors.New("no rows are ready")
@@ -89,23 +90,34 @@ func (s *stream) take(mayWait bool) (*rowSet, queued, error) {
 		if err := s.c.proceed(); err != nil {
 			return nil, queued{}, err
 		}
-		for range s.sets {
-			set := s.sets[s.turn]
-			if s.turn = (s.turn + 1) % len(s.sets); len(set.queue) > 0 {
-				return set, set.pop(), nil
-			}
+		due := s.order.next(s.sets)
+		if set := s.ready(due); set != nil {
+			return set, set.pop(), nil
 		}
 		senders, err := s.liveSenders()
 		if err == nil && (!mayWait || s.c.nudged) {
 			s.c.nudged, err = false, errWouldWait
 		}
-		if err == nil {
+		if err == nil && due != nil && !s.order.deadline.IsZero() {
+			s.order.await(s.c)
+		} else if err == nil {
 			err = s.c.wait(nil, senders...)
 		}
 		if err != nil {
 			return nil, queued{}, err
 		}
 	}
+}
+
+// ready finds a row set with rows in it: the one that is due or, when none is, the next in turn.
+func (s *stream) ready(due *rowSet) *rowSet {
+	for range s.sets {
+		set := s.sets[s.turn]
+		if s.turn = (s.turn + 1) % len(s.sets); len(set.queue) > 0 && (due == nil || set == due) {
+			return set
+		}
+	}
+	return nil
 }
 
 // liveSenders lists those that may still send, or says how the stream has ended.

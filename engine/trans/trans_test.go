@@ -288,3 +288,16 @@ func TestAPreviewRunsOnlyWhatTheStepDependsOn(t *testing.T) {
 		t.Errorf("got %s", ids(o.Sent("wanted")))
 	}
 }
+
+func TestASmallUnionHasKettlesOrder(t *testing.T) {
+	f := steptest.NewFlow(t)
+	f.Step("all", steptest.Pass())
+	for i := range 4 {
+		name := fmt.Sprint("in", i)
+		f.Step(name, steptest.Rows(numbers(4).Slice(i, i+1)))
+		f.Hops(name, "all")
+	}
+	if got := ids(f.Run().Sent("all")); got != "[0 2 1 3]" {
+		t.Errorf("got %s", got)
+	}
+}

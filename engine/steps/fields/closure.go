@@ -2,6 +2,8 @@ package fields
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"spoon/engine/row"
 	"spoon/engine/spec"
@@ -12,7 +14,7 @@ import (
 func init() {
 	step.Register[ClosureGenerator](spec.About{
 		ID: "ClosureGenerator", Name: "Closure generator", Category: "Transform", Icon: "transform/tree",
-		Help:        "Turns parent and child pairs into a row for each child and each of its ancestors, itself included, with their distance.",
+		Help:        "Turns parent and child pairs into a row for each child and each of its ancestors, itself included, with their distance. The rows are in order of child and ancestor.",
 		Differences: []string{"A tree may be deeper than 50 levels; only a real loop is an error."},
 	}, step.Traits{})
 }
@@ -45,6 +47,8 @@ type tree struct {
 
 func (t *tree) key(v value.Value) string { return string(t.keys.AppendValue(nil, v)) }
 
+func (t *tree) compare(a, b value.Value) int { return strings.Compare(t.key(a), t.key(b)) }
+
 func (s *ClosureGenerator) Open(c *step.Context) (step.Work, error) {
 	return func() error {
 		var out *row.Layout
@@ -70,6 +74,7 @@ func (s *ClosureGenerator) Open(c *step.Context) (step.Work, error) {
 			return err
 		}
 		w := step.NewRowWriter(c, out)
+		slices.SortFunc(t.children, t.compare)
 		for i := 0; i < len(t.children) && err == nil; i++ {
 			err = s.climb(t, t.children[i], w)
 		}
@@ -88,8 +93,8 @@ func (s *ClosureGenerator) climb(t *tree, child value.Value, w *step.RowWriter) 
 			return fmt.Errorf("the parents of %s form a loop", value.Display(child))
 		}
 	}
-	for distance, ancestor := range ancestors {
-		if err := w.Add(ancestor, child, value.OfInt(int64(distance))); err != nil {
+	for _, ancestor := range slices.SortedFunc(slices.Values(ancestors), t.compare) {
+		if err := w.Add(ancestor, child, value.OfInt(int64(slices.Index(ancestors, ancestor)))); err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ func TestClosureGenerator(t *testing.T) {
 	steptest.Check(t,
 		steptest.Case{
 			Name: "tree", Settings: settings, In: "p:Integer | c:Integer\n0 | 1\n1 | 2",
-			Want: "p:Integer | c:Integer | d:Integer\n1 | 1 | 0\n2 | 2 | 0\n1 | 2 | 1",
+			Want: "p:Integer | c:Integer | d:Integer\n1 | 1 | 0\n1 | 2 | 1\n2 | 2 | 0",
 		},
 		steptest.Case{Name: "loop", Settings: settings, In: "p | c\na | b\nb | a", WantError: "form a loop"},
 	)
