@@ -1,0 +1,151 @@
+package spreadsheet
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/value"
+	"spoon/engine/workbook"
+)
+
+func init() {
+	step.Register[ExcelWriter](spec.About{
+		ID: "TypeExitExcelWriterStep", Name: "Microsoft Excel writer", Category: "Output", Icon: "output/file-excel", SideEffects: true,
+		Help: "Writes rows to a new or existing workbook, from any cell on, with templates, styles, formulas, links and comments. " +
+			"The file is xlsx when its name says so, and else xls. Text becomes a formula only in a field marked as one.",
+		Differences: []string{
+			"A Date with no format is shown as a date, not as a count of days.",
+			"A null clears the cell that it is written over.",
+			"An xlsx sheet is protected too when that is asked for.",
+			"A whole number of more than 15 digits, or a date before 1900, is written as text, because a cell would change it.",
+			"Formulas, links and comments need xlsx; so does pushing rows down in a workbook with formulas.",
+			"Several steps may write to one existing file at once.",
+		},
+	}, step.Traits{Reads: step.ReadsNamedOrAll})
+}
+
+// ExcelWriter writes into workbooks.
+type ExcelWriter struct {
+	step.SameLayout
+	step.KeepsOrder
+	BookFile     `tab:"File"`
+	IfFileExists string `path:"file/if_file_exists" label:"If the file exists" choices:"new=Replace it|reuse=Write into it" is:"loose" default:"reuse" new:"new"`
+
+	BookSheet     `tab:"Content"`
+	IfSheetExists string `path:"file/if_sheet_exists" label:"If the sheet exists" choices:"new=Replace it|reuse=Write into it" is:"loose" default:"reuse" new:"new"`
+	CopySheet     bool   `path:"template/sheet_enabled" label:"Start a new sheet from a template sheet"`
+	ModelSheet    string `path:"template/sheetname" label:"Template sheet" is:"vars,required" when:"CopySheet"`
+	HideModel     bool   `path:"template/hidden" label:"Hide the template sheet" when:"CopySheet"`
+	Activate      bool   `path:"makeSheetActive" label:"Make this the active sheet" new:"Y"`
+	StartCell     string `path:"startingCell" label:"Start at cell" is:"vars" new:"A1"`
+	Method        string `path:"rowWritingMethod" label:"Rows in the way" choices:"overwrite=Are overwritten|push=Are pushed down" is:"loose" default:"overwrite"`
+	Recalculate   bool   `path:"forceFormulaRecalculation" label:"Save the formulas' results" help:"For programs that read an xlsx file without working them out."`
+	KeepStyles    bool   `path:"leaveExistingStylesUnchanged" label:"Leave the styles of existing cells"`
+
+	Append     bool `path:"appendLines" label:"Start below its last row" group:"When writing into an existing sheet"`
+	Offset     int  `path:"appendOffset" label:"Offset by … rows"`
+	EmptyRows  int  `path:"appendEmpty" label:"Begin with … empty rows"`
+	OmitHeader bool `path:"appendOmitHeader" label:"Omit the header"`
+
+	Fields []WriterField `path:"fields/field" label:"Fields" tab:"Fields" fill:"input" help:"With none listed, all are written."`
+
+	Stream      bool   `path:"file/stream_data" inert:"a new xlsx file is always streamed where it can be"`
+	ProtectedBy string `path:"file/protected_by" inert:"Kettle does not write it either"`
+}
+
+// WriterField is a column that Excel writer writes.
+type WriterField struct {
+	Name           string     `path:"name" label:"Name" is:"field,required" inject:"NAME"`
+	Type           value.Type `path:"type" inert:"a cell's kind follows its field's type" inject:"TYPE"`
+	Format         string     `path:"format" label:"Excel format" inject:"FORMAT"`
+	StyleCell      string     `path:"styleCell" label:"Style from cell" inject:"STYLECELL"`
+	Title          string     `path:"title" label:"Title" inject:"FIELDTITLE"`
+	TitleStyleCell string     `path:"titleStyleCell" label:"Title style from cell" inject:"TITLESTYLE"`
+	Formula        bool       `path:"formula" label:"Holds a formula" inject:"FORMULA"`
+	LinkField      string     `path:"hyperlinkField" label:"Hyperlink field" is:"field" inject:"HYPERLINKFIELD"`
+	CommentField   string     `path:"commentField" label:"Comment field" is:"field" inject:"CELLCOMMENT"`
+	AuthorField    string     `path:"commentAuthorField" label:"Comment author field" is:"field" inject:"COMMENTAUTHOR"`
+}
+
+// Start gives a new step the format that holds more.
+func (s *ExcelWriter) Start() { s.Extension = "xlsx" }
+
+func (s *ExcelWriter) Open(c *step.Context) (step.Work, error) {
+	start, err := workbook.ParsePlace(cmp.Or(s.StartCell, "A1"))
+	if err != nil {
+		return nil, fmt.Errorf("the start cell: %w", err)
+	}
+	o := &order{
+		BookFile: s.BookFile, BookSheet: s.BookSheet, fields: s.Fields, reuse: s.IfFileExists == "reuse", neverSplits: s.Append,
+		start: placement{row: start.Row, column: start.Column}, style: writerStyle, keepStyles: s.KeepStyles, recalculate: s.Recalculate,
+		edits: s.CopySheet,
+	}
+	o.place = func(book workbook.Editor, sheet string, existed bool, rows int) (placement, error) {
+		kept, err := s.selectSheet(book, sheet)
+		if err != nil {
+			return placement{}, err
+		}
+		return s.makeRoom(book, o.start, existed && kept, rows)
+	}
+	return o.open(c)
+}
+
+// selectSheet reports whether it kept a sheet that was there.
+func (s *ExcelWriter) selectSheet(book workbook.Editor, sheet string) (kept bool, err error) {
+	found, model := workbook.FindSheet(book.Sheets(), sheet), -1
+	if kept = found >= 0 && s.IfSheetExists == "reuse"; s.CopySheet && !kept {
+		if model = workbook.FindSheet(book.Sheets(), s.ModelSheet); model < 0 {
+			return false, fmt.Errorf("there is no template sheet %q, only %q", s.ModelSheet, book.Sheets())
+		}
+	}
+	if kept {
+		err = book.Select(found)
+	} else {
+		err = book.NewSheet(sheet, model)
+	}
+	if err == nil && model >= 0 && model != found && s.HideModel {
+		err = book.Hide(model)
+	}
+	if err == nil && s.Activate {
+		err = book.Activate()
+	}
+	return kept, err
+}
+
+func (s *ExcelWriter) makeRoom(book workbook.Editor, at placement, appending bool, rows int) (placement, error) {
+	empty := 0
+	if appending {
+		if s.Append {
+			at.row = book.End()
+		}
+		at.row, at.omitHeader, empty = at.row+s.Offset, s.OmitHeader, max(s.EmptyRows, 0)
+	}
+	if s.Header && !at.omitHeader {
+		rows++
+	}
+	if s.Footer {
+		rows++
+	}
+	var err error
+	pushes := s.Method == "push"
+	if pushes && rows+empty > 0 && at.row >= 0 {
+		err = book.Insert(at.row, rows+empty)
+	}
+	// Rows that are pushed in stand above the empty ones, which so part them from the old.
+	if !pushes || s.Append {
+		at.row += empty
+	}
+	return at, err
+}
+
+func writerStyle(field WriterField, t value.Type, _ workbook.StyleID) workbook.Style {
+	if field.Format != "" && !strings.HasPrefix(field.Format, "Image") {
+		return workbook.Style{Format: field.Format}
+	} else if t == value.Date {
+		return workbook.Style{Format: "yyyy-mm-dd hh:mm:ss", Fallback: true}
+	}
+	return workbook.Style{}
+}
