@@ -41,9 +41,7 @@ func (s *Script) newChecker() *checker {
 	c := &checker{Script: s, assigned: map[string][]ast.Expression{}, visiting: map[string]bool{}}
 	note := func(target ast.Node, value ast.Expression) {
 		if name, ok := target.(*ast.Identifier); ok && name != nil {
-			if _, isNull := value.(*ast.NullLiteral); !isNull {
-				c.assigned[name.Name.String()] = append(c.assigned[name.Name.String()], value)
-			}
+			c.assigned[name.Name.String()] = append(c.assigned[name.Name.String()], value)
 		}
 	}
 	walk(s.tree, func(node ast.Node) {
@@ -180,7 +178,12 @@ func (c *checker) result(callee ast.Expression) known {
 	return known{}
 }
 
-// variable knows a variable when all that is assigned to it is the same.
+func isNull(e ast.Expression) bool {
+	_, ok := e.(*ast.NullLiteral)
+	return ok
+}
+
+// variable knows a variable when all that is assigned to it, apart from null, is the same.
 func (c *checker) variable(name string) known {
 	values := c.assigned[name]
 	switch {
@@ -193,6 +196,10 @@ func (c *checker) variable(name string) known {
 	}
 	c.visiting[name] = true
 	defer delete(c.visiting, name)
+	values = slices.DeleteFunc(slices.Clone(values), isNull)
+	if len(values) == 0 {
+		return known{}
+	}
 	first := c.resolve(values[0])
 	if first == (known{}) || slices.ContainsFunc(values[1:], func(e ast.Expression) bool { return c.resolve(e) != first }) {
 		return known{}

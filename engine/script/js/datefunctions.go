@@ -10,7 +10,10 @@ import (
 )
 
 func (c call) date(i int) int64 {
-	d, ok := c.toJava(c.args[i]).(*jdk.Date)
+	if c.plain != nil && c.plain[i].kind == dateKind {
+		return int64(c.plain[i].n)
+	}
+	d, ok := c.toJava(c.value(i)).(*jdk.Date)
 	if !ok {
 		jdk.Throw("IllegalArgumentException", "%q is not a date", c.text(i))
 	}
@@ -25,14 +28,14 @@ type dateKey [3]string
 // dateMask reads the optional mask, language and zone after the first argument.
 func (c call) dateMask() *jdk.DateFormat {
 	var key dateKey
-	for i := 1; i < len(c.args); i++ {
+	for i := 1; i < c.count(); i++ {
 		key[i-1] = c.text(i)
 	}
 	if f := c.dates[key]; f != nil {
 		return f
 	}
 	mask, local := key[0], c.env.Locale
-	if len(c.args) == 1 {
+	if c.count() == 1 {
 		mask = jdk.ShortMask(c.env)
 	}
 	if key[1] != "" {

@@ -34,13 +34,13 @@ func (r *Runtime) output(v goja.Value, field *kettle.Field) value.Value {
 	case absent(v):
 		return value.Null
 	case goja.IsNumber(v):
-		return fromNumber(v, v.ToFloat(), field)
+		return fromNumber(v.ToFloat(), field)
 	case field.Type == value.String:
 		return value.OfString(jdk.Whole(v.String()))
 	}
 	switch data := r.toJava(v).(type) {
 	case float64:
-		return fromNumber(v, data, field)
+		return fromNumber(data, field)
 	case string:
 		return fromText(data, field)
 	case *kettle.Value:
@@ -55,12 +55,12 @@ func (r *Runtime) output(v goja.Value, field *kettle.Field) value.Value {
 	}
 }
 
-func fromNumber(v goja.Value, x float64, field *kettle.Field) value.Value {
+func fromNumber(x float64, field *kettle.Field) value.Value {
 	switch {
 	case field.Type == value.Number:
 		return value.OfFloat(x)
 	case field.Type == value.String:
-		return value.OfString(v.String())
+		return value.OfString(ofNumber(x).text())
 	case math.IsNaN(x):
 		return value.Null
 	case field.Type == value.Integer:

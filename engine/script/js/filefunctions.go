@@ -10,7 +10,7 @@ import (
 )
 
 func (c call) file(i int) *jdk.File {
-	if absent(c.args[i]) {
+	if absent(c.value(i)) {
 		jdk.Throw("NullPointerException", "the name of a file is null")
 	}
 	return jdk.FileNamed(c.env, c.text(i))
@@ -45,7 +45,7 @@ func fileFunctions() map[string]function {
 	}
 	transfer := func(do func(from, to vfs.File) error) function {
 		return effect(3, 3, func(c call) {
-			if from, to := c.file(0), c.file(1); from.IsFile() && (c.args[2].ToBoolean() || !jdk.IO(to.Exists())) {
+			if from, to := c.file(0), c.file(1); from.IsFile() && (c.value(2).ToBoolean() || !jdk.IO(to.Exists())) {
 				jdk.Check("IOException", to.Parent().MkdirAll())
 				jdk.Check("IOException", do(from.File, to.File))
 			}
@@ -72,7 +72,7 @@ func fileFunctions() map[string]function {
 			return nil
 		}},
 		"loadFileContent": {least: 1, most: 2, needs: 1, do: func(c call) any {
-			if len(c.args) == 1 || absent(c.args[1]) {
+			if c.count() == 1 || absent(c.value(1)) {
 				return c.readText(c.file(0), "")
 			}
 			return c.readText(c.file(0), c.text(1))

@@ -28,18 +28,49 @@ type function struct {
 	do          func(c call) any
 }
 
-// call is a function's arguments.
+// call is a function's arguments: goja's values, or plain ones.
 type call struct {
 	*Runtime
-	args []goja.Value
+	given []goja.Value
+	plain []plain
 }
 
 const many = math.MaxInt
 
-func (c call) text(i int) string    { return c.args[i].String() }
-func (c call) number(i int) float64 { return c.args[i].ToFloat() }
-func (c call) whole(i int) int      { return int(jdk.Truncate(c.number(i), math.MaxInt32)) }
-func (c call) rounded(i int) int    { return int(jdk.Round(c.number(i))) }
+func (f *function) apply(c call) any {
+	for i := range min(f.needs, c.count()) {
+		if c.plain != nil && c.plain[i].absent() || c.plain == nil && absent(c.given[i]) {
+			return f.ifNull
+		}
+	}
+	return f.do(c)
+}
+
+func (c call) count() int { return len(c.given) + len(c.plain) }
+
+func (c call) value(i int) goja.Value {
+	if c.plain != nil {
+		return c.fromPlain(c.plain[i])
+	}
+	return c.given[i]
+}
+
+func (c call) text(i int) string {
+	if c.plain != nil {
+		return c.plain[i].text()
+	}
+	return c.given[i].String()
+}
+
+func (c call) number(i int) float64 {
+	if c.plain != nil && c.plain[i].kind == numberKind {
+		return c.plain[i].n
+	}
+	return c.value(i).ToFloat()
+}
+
+func (c call) whole(i int) int   { return int(jdk.Truncate(c.number(i), math.MaxInt32)) }
+func (c call) rounded(i int) int { return int(jdk.Round(c.number(i))) }
 
 var functions = sync.OnceValue(func() map[string]function {
 	all := map[string]function{}
@@ -65,10 +96,7 @@ func (r *Runtime) addFunctions() {
 			if n := len(given.Arguments); n < f.least || n > f.most {
 				panic(r.vm.NewTypeError("%s cannot take %d arguments", name, n))
 			}
-			result := f.ifNull
-			if !slices.ContainsFunc(given.Arguments[:min(f.needs, len(given.Arguments))], absent) {
-				result = f.do(call{r, given.Arguments})
-			}
+			result := f.apply(call{Runtime: r, given: given.Arguments})
 			if _, ok := result.(string); ok {
 				return r.vm.ToValue(result)
 			}
@@ -106,23 +134,23 @@ func textFunctions() map[string]function {
 		"substr": {least: 2, most: 3, needs: 1, do: func(c call) any {
 			text, from := c.text(0), c.rounded(1)
 			to := jdk.Length(text)
-			if len(c.args) == 3 {
+			if c.count() == 3 {
 				to = min(to, from+min(max(c.rounded(2), 0), to))
 			}
 			return jdk.Substring(text, from, to)
 		}},
 		"indexOf": {least: 2, most: 3, needs: 3, ifNull: -1, do: func(c call) any {
-			if len(c.args) == 2 {
+			if c.count() == 2 {
 				return jdk.IndexOf(c.text(0), c.text(1), 0)
 			}
 			return jdk.IndexOf(c.text(0), c.text(1), c.rounded(2))
 		}},
 		"replace": {least: 3, most: many, needs: 2, do: func(c call) any {
-			if len(c.args)%2 == 0 {
+			if c.count()%2 == 0 {
 				jdk.Throw("IllegalArgumentException", "replace needs a replacement for each pattern")
 			}
 			text := c.text(0)
-			for i := 1; i < len(c.args); i += 2 {
+			for i := 1; i < c.count(); i += 2 {
 				text = jdk.ReplaceAll(text, c.text(i), c.text(i+1))
 			}
 			return text
@@ -152,10 +180,10 @@ func groups(c call) any {
 // numberMask reads the optional mask and language after the first argument.
 func (c call) numberMask() *numberformat.Format {
 	mask, local := numberformat.General, c.env.Values.Locale
-	if len(c.args) > 1 {
+	if c.count() > 1 {
 		mask = c.text(1)
 	}
-	if len(c.args) > 2 {
+	if c.count() > 2 {
 		local = jdk.ParseLocale(c.text(2)).Data()
 	}
 	return jdk.NumberMask(mask, numberformat.SymbolsOf(local))
@@ -169,7 +197,7 @@ func numberFunctions() map[string]function {
 		"abs": of(math.Abs, math.NaN()), "ceil": of(math.Ceil, math.NaN()), "floor": of(math.Floor, math.NaN()),
 		"trunc": of(func(x float64) float64 { return math.Trunc(x) + 0 }, nil),
 		"num2str": {least: 1, most: 3, needs: 3, do: func(c call) any {
-			n := unwrap(c.args[0])
+			n := unwrap(c.value(0))
 			if !jdk.IsNumber(n) {
 				n = c.number(0)
 			}
@@ -191,7 +219,7 @@ func logicFunctions() map[string]function {
 	return map[string]function{
 		"isEmpty":     test(true, func(c call) bool { return c.text(0) == "" }),
 		"isNum":       test(nil, func(c call) bool { return !math.IsNaN(c.number(0)) }),
-		"isDate":      test(nil, func(c call) bool { _, ok := c.toJava(c.args[0]).(*jdk.Date); return ok }),
+		"isDate":      test(nil, func(c call) bool { _, ok := c.toJava(c.value(0)).(*jdk.Date); return ok }),
 		"isMailValid": test(false, func(c call) bool { return strings.Contains(c.text(0), "@") && strings.Contains(c.text(0), ".") }),
 		"LuhnCheck":   test(false, func(c call) bool { return luhn.Valid(c.text(0)) }),
 		"isCodepage": {least: 2, most: 2, needs: 2, do: func(c call) any {
@@ -199,7 +227,7 @@ func logicFunctions() map[string]function {
 			return err == nil && strings.TrimFunc(c.text(0), encoding.Holds) == ""
 		}},
 		"isRegExp": {least: 2, most: many, needs: 2, do: func(c call) any {
-			for i := 1; i < len(c.args); i++ {
+			for i := 1; i < c.count(); i++ {
 				if jdk.Matches(jdk.Regex(c.text(i), 0), c.text(0)) {
 					return i
 				}
@@ -207,15 +235,15 @@ func logicFunctions() map[string]function {
 			return -1
 		}},
 		"decode": {least: 2, most: many, needs: 2, do: func(c call) any {
-			for i := 1; i+1 < len(c.args); i += 2 {
-				if jdk.Equals(c.toJava(c.args[0]), c.toJava(c.args[i])) {
-					return c.args[i+1]
+			for i := 1; i+1 < c.count(); i += 2 {
+				if jdk.Equals(c.toJava(c.value(0)), c.toJava(c.value(i))) {
+					return c.value(i + 1)
 				}
 			}
-			if len(c.args)%2 == 0 {
-				return c.args[len(c.args)-1]
+			if c.count()%2 == 0 {
+				return c.value(c.count() - 1)
 			}
-			return c.args[0]
+			return c.value(0)
 		}},
 	}
 }

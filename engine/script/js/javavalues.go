@@ -62,9 +62,13 @@ func (r *Runtime) whole(n int64) goja.Value {
 	return r.vm.ToValue(n)
 }
 
+func fitsNumber(d *apd.Decimal) bool {
+	return d.NumDigits() <= 15 && d.Exponent > -290 && d.Exponent < 290
+}
+
 func (r *Runtime) decimal(d *apd.Decimal) goja.Value {
-	if x := jdk.DoubleOf(d); d.NumDigits() <= 15 && !math.IsInf(x, 0) {
-		return r.vm.ToValue(x)
+	if fitsNumber(d) {
+		return r.vm.ToValue(jdk.DoubleOf(d))
 	}
 	return r.exact(jdk.Stripped(d, 0).Text('f'))
 }

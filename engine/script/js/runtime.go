@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type Runtime struct {
 	loaded                map[string]*Script
 	sessions              map[string]*database.Session
 	dates                 map[dateKey]*jdk.DateFormat
+	enter                 goja.Callable
 	remembersMatches      bool
 }
 
@@ -113,8 +115,21 @@ func (r *Runtime) guard(do func()) (err error) {
 			err = &scriptError{jdk.Caught(cause).Error()}
 		}
 	}()
-	do()
+	if thrown := r.vm.Try(do); thrown != nil {
+		panic(thrown)
+	}
 	return nil
+}
+
+// keepingStack calls do from inside a script, because goja frees its stack whenever the outermost script ends.
+func (r *Runtime) keepingStack(do func() error) (err error) {
+	fault := r.guard(func() {
+		if r.enter == nil {
+			r.enter, _ = goja.AssertFunction(rethrown(r.vm.RunScript("", "(function (f) { f(); })")))
+		}
+		rethrown(r.enter(goja.Undefined(), r.vm.ToValue(func(goja.FunctionCall) goja.Value { err = do(); return goja.Undefined() })))
+	})
+	return cmp.Or(err, fault)
 }
 
 func placeOf(e *goja.Exception) string {

@@ -21,7 +21,7 @@ func action(least, most int, do func(c call)) function {
 
 func (c call) joined() string {
 	var out strings.Builder
-	for i := range c.args {
+	for i := range c.count() {
 		out.WriteString(c.text(i))
 	}
 	return out.String()
@@ -50,7 +50,7 @@ func (c call) load(name, source string) {
 
 func stepFunctions() map[string]function {
 	loadFile := action(0, many, func(c call) {
-		for i := range c.args {
+		for i := range c.count() {
 			c.load(c.text(i), c.readText(c.file(i), ""))
 		}
 	})
@@ -64,7 +64,7 @@ func stepFunctions() map[string]function {
 		"getOutputRowMeta":      {do: func(c call) any { return c.step.Out() }},
 		"createRowCopy":         {least: 1, most: 1, do: func(c call) any { return kettle.Resized(c.row(c.global.Get("row")), c.rounded(0)) }},
 
-		"putRow":            action(1, 1, func(c call) { c.step.PutRow(c.step.Out(), c.row(c.args[0])) }),
+		"putRow":            action(1, 1, func(c call) { c.step.PutRow(c.step.Out(), c.row(c.value(0))) }),
 		"setEnvironmentVar": action(2, 2, func(c call) { c.setVariable(vars.WholeRun) }),
 		"setVariable": action(3, 3, func(c call) {
 			reach, ok := reaches[c.text(2)]
@@ -75,10 +75,10 @@ func stepFunctions() map[string]function {
 		}),
 		"writeToLog": action(1, 2, func(c call) {
 			level, ok := logs.Debug, true
-			if len(c.args) == 2 {
+			if c.count() == 2 {
 				level, ok = logLevels[strings.ToLower(c.text(0))]
 			}
-			if message := c.args[len(c.args)-1]; ok && !absent(message) {
+			if message := c.value(c.count() - 1); ok && !absent(message) {
 				c.env.Log.Logf(level, "%s", message.String())
 			}
 		}),
@@ -87,7 +87,7 @@ func stepFunctions() map[string]function {
 		"println":        action(0, many, func(c call) { jdk.Print(c.env, c.joined()+"\n") }),
 		"LoadScriptFile": loadFile,
 		"LoadScriptFromTab": action(0, many, func(c call) {
-			for i := range c.args {
+			for i := range c.count() {
 				source := c.global.Get(c.text(i))
 				if absent(source) {
 					jdk.Throw("IllegalArgumentException", "there is no script called %q", c.text(i))

@@ -147,6 +147,10 @@ func (t *Transform) inOrder(s *kettle.Step, used []int, outputs []Output) *order
 }
 
 func (o *ordered) handle(b *row.Batch) error {
+	return o.keepingStack(func() error { return o.rows(b) })
+}
+
+func (o *ordered) rows(b *row.Batch) error {
 	c := o.step.Context()
 	for i := range b.Len {
 		o.step.Read++

@@ -31,7 +31,7 @@ func (s *Script) Variables(in *row.Layout) []value.Meta {
 				continue
 			}
 			m := value.NewMeta(name.Name.String(), value.String)
-			if values := slices.DeleteFunc(assigned[m.Name], func(e ast.Expression) bool { return e == nil }); len(values) > 0 {
+			if values := slices.DeleteFunc(slices.Clone(assigned[m.Name]), func(e ast.Expression) bool { return e == nil || isNull(e) }); len(values) > 0 {
 				m.Type = typeOf(values[0], known)
 			}
 			found, known.Fields = append(found, m), slices.Insert(known.Fields, 0, m)
@@ -58,7 +58,7 @@ func typeOf(e ast.Expression, known *row.Layout) value.Type {
 	case *ast.NewExpression:
 		return typeOf(e.Callee, &row.Layout{})
 	case *ast.ConditionalExpression:
-		if _, isNull := e.Consequent.(*ast.NullLiteral); isNull {
+		if isNull(e.Consequent) {
 			return typeOf(e.Alternate, known)
 		}
 		return typeOf(e.Consequent, known)

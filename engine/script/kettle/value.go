@@ -14,9 +14,16 @@ import (
 // Value is a field in compatibility mode. Most of its methods change it, and give it back.
 type Value struct {
 	env     *jdk.Env
-	meta    value.Meta
+	meta    valueMeta
 	data    any
 	Changed bool
+}
+
+// valueMeta is the little of a field's description that a Value has, since one is made for every row.
+type valueMeta struct {
+	Name, Origin      string
+	Type              value.Type
+	Length, Precision int
 }
 
 const valueDateMask = "yyyy/MM/dd HH:mm:ss.SSS"
@@ -29,7 +36,7 @@ func NewValue(env *jdk.Env, m value.Meta, v value.Value) *Value {
 	if m.Type == value.Timestamp {
 		m.Type = value.Date
 	}
-	return &Value{env: env, meta: m, data: ToJava(v)}
+	return &Value{env: env, meta: valueMeta{m.Name, m.Origin, m.Type, m.Length, m.Precision}, data: ToJava(v)}
 }
 
 // IsNull reports whether it holds nothing.
@@ -222,7 +229,9 @@ func (v *Value) compare(other *Value, ignoreCase bool) int {
 
 func valueMembers() jdk.Members {
 	type V = *Value
-	named := func(env *jdk.Env, name string) V { return &Value{env: env, meta: value.NewMeta(name, value.None)} }
+	named := func(env *jdk.Env, name string) V {
+		return &Value{env: env, meta: valueMeta{Name: name, Length: -1, Precision: -1}}
+	}
 	order := func(v V, other any) int { return v.compare(v.operand(other), true) }
 	methods := jdk.Funcs{
 		"getString": jdk.Quick1(V.text), "getNumber": jdk.Quick1(V.number), "getInteger": jdk.Quick1(V.integer),
