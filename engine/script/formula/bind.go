@@ -17,6 +17,7 @@ type evaluator struct {
 	env         *jdk.Env
 	columns     []*value.Column
 	row         int
+	lists       [][]operand // those of this row
 	stack       []operand
 	args        []operand // those of the function that is running
 	fault       operand   // the first of them that did not convert, if faulty
@@ -44,6 +45,7 @@ func (f *Formula) Bind(env *jdk.Env, layout *row.Layout, to value.Meta) func(col
 func (e *evaluator) fill(out *value.Column, root closure, field *kettle.Field) (err error) {
 	defer jdk.Recover(&err)
 	for n := out.Len(); e.row < n; e.row++ {
+		e.lists = e.lists[:0]
 		switch v := root(e); {
 		case v.kind == text && out.Type == value.String:
 			out.Strings[e.row] = v.text
@@ -78,7 +80,7 @@ func (e *evaluator) result(v operand, to value.Type) value.Value {
 	case v.form == fromNumber:
 		return value.OfFloat(v.float())
 	case v.form == fromInteger || to == value.Integer:
-		if v = v.rounded(0, numberformat.Down); v.large == nil {
+		if v = v.rounded(0, numberformat.Down); v.short() {
 			return value.OfInt(v.n)
 		}
 	}
@@ -138,14 +140,15 @@ func readField(layout *row.Layout, name string) closure {
 		switch t {
 		case value.None:
 		case value.Integer:
-			v = operand{kind: number, form: fromInteger, n: c.Ints[e.row]}
+			v = whole(c.Ints[e.row])
+			v.form = fromInteger
 		case value.Number:
 			v = ofFloat(c.Floats[e.row])
 			v.form = fromNumber
 		case value.BigNumber:
 			v = ofDecimal(c.Decimals[e.row])
 		case value.Boolean:
-			v = operand{kind: truth, n: c.Ints[e.row]}
+			v = ofTruth(c.Ints[e.row] != 0)
 		case value.Date, value.Timestamp:
 			v = ofDate(c.Ints[e.row], fromField)
 		default:

@@ -99,7 +99,7 @@ func (e *evaluator) toText(v operand) operand {
 	case truth:
 		return ofText(strings.ToUpper(strconv.FormatBool(v.n != 0)))
 	case number:
-		if v.large == nil && v.exp == 0 {
+		if v.short() && v.exp == 0 {
 			return ofText(strconv.FormatInt(v.n, 10))
 		}
 		if v.form == asWritten {

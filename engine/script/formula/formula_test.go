@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cockroachdb/apd/v3"
 	"pgregory.net/rapid"
 
 	"spoon/engine/host"
@@ -95,13 +94,15 @@ func TestFaults(t *testing.T) {
 
 func TestShortNumbersAgreeWithLongOnes(t *testing.T) {
 	number := rapid.Custom(func(t *rapid.T) operand {
-		return operand{kind: number, n: rapid.Int64().Draw(t, "n"), exp: rapid.Int32Range(-20, 2).Draw(t, "exp")}
+		return scaled(rapid.Int64().Draw(t, "n"), rapid.Int32Range(-20, 2).Draw(t, "exp"))
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		x, y := number.Draw(t, "x"), number.Draw(t, "y")
-		long := func(v operand) operand { return operand{kind: v.kind, large: &large{decimal: apd.New(v.n, v.exp)}} }
+		long := func(v operand) operand {
+			return operand{v.head, int64(v.sign()), "\x00" + string(v.big().Coeff.Bytes())}
+		}
 		for _, op := range []func(x, y operand) operand{add, subtract, multiply, divide, modulo} {
-			if got, want := op(x, y), op(long(x), long(y)); got.kind != want.kind || got.big().Cmp(want.big()) != 0 {
+			if got, want := op(x, y), op(long(x), long(y)); got.kind != want.kind || !got.bad() && got.big().Cmp(want.big()) != 0 {
 				t.Fatalf("got %v, want %v", got.big(), want.big())
 			}
 		}

@@ -225,7 +225,7 @@ func informationFunctions() table {
 		return lazy(1, many, func(e *evaluator, args []closure) operand {
 			n := 0
 			for _, arg := range args {
-				n += len(slices.DeleteFunc(flat([]operand{arg(e)}), func(v operand) bool { return !slices.Contains(kinds, v.kind) }))
+				n += len(slices.DeleteFunc(e.flat([]operand{arg(e)}), func(v operand) bool { return !slices.Contains(kinds, v.kind) }))
 			}
 			return whole(int64(n))
 		})

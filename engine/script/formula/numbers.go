@@ -13,7 +13,7 @@ func modulo(x, y operand) operand {
 		return failed("division by zero")
 	}
 	if a, b, exp, ok := aligned(x, y); ok {
-		return operand{kind: number, exp: exp, n: (a%b + b) % b}
+		return scaled((a%b+b)%b, exp)
 	}
 	return subtract(x, multiply(y, ofDecimal(jdk.Divide(x.big(), y.big(), 0, numberformat.Floor))))
 }
@@ -21,7 +21,7 @@ func modulo(x, y operand) operand {
 // numbers is all the arguments, with the items of lists among them.
 func (e *evaluator) numbers() []operand {
 	if slices.ContainsFunc(e.args, func(v operand) bool { return v.kind == list }) {
-		e.args = flat(e.args)
+		e.args = e.flat(e.args)
 	}
 	if len(e.args) == 0 {
 		e.args = append(e.args, failed("the list is empty"))

@@ -39,44 +39,48 @@ const (
 	timeOnly
 )
 
-// operand is a value. A number is n times ten to the exp, unless it is too long for that. A date is n milliseconds.
+// operand is a value, small enough to stay in registers. A number is n times ten to the exp; when its digits are too
+// many for n, text holds them as bytes and n is the sign. A date is n milliseconds, and a list the evaluator's nth.
 type operand struct {
+	head
+	n    int64
+	text string // also a failure's message
+}
+
+type head struct {
 	kind kind
 	form form
 	exp  int32
-	n    int64
-	text string // also a failure's message
-	*large
 }
 
-type large struct {
-	decimal *apd.Decimal
-	items   []operand
-}
-
-func whole(n int64) operand           { return operand{kind: number, n: n} }
-func ofText(s string) operand         { return operand{kind: text, text: s} }
-func ofDate(ms int64, f form) operand { return operand{kind: date, form: f, n: ms} }
-func ofList(items []operand) operand  { return operand{kind: list, large: &large{items: items}} }
+func scaled(n int64, exp int32) operand { return operand{head: head{kind: number, exp: exp}, n: n} }
+func whole(n int64) operand             { return scaled(n, 0) }
+func ofText(s string) operand           { return operand{head: head{kind: text}, text: s} }
+func ofDate(ms int64, f form) operand   { return operand{head: head{kind: date, form: f}, n: ms} }
 
 func failed(format string, args ...any) operand {
-	return operand{kind: failure, text: fmt.Sprintf(format, args...)}
+	return operand{head: head{kind: failure}, text: fmt.Sprintf(format, args...)}
 }
 
 func ofTruth(b bool) operand {
+	v := operand{head: head{kind: truth}}
 	if b {
-		return operand{kind: truth, n: 1}
+		v.n = 1
 	}
-	return operand{kind: truth}
+	return v
 }
 
-func (v operand) bad() bool { return v.kind <= failure }
+func (v operand) bad() bool   { return v.kind <= failure }
+func (v operand) short() bool { return v.text == "" }
+func (v operand) sign() int   { return cmp.Compare(v.n, 0) }
 
 func ofDecimal(d *apd.Decimal) operand {
-	if !d.Coeff.IsInt64() {
-		return operand{kind: number, large: &large{decimal: d}}
+	if d.Coeff.IsInt64() {
+		return scaled(d.Coeff.Int64()*int64(d.Sign()), d.Exponent)
 	}
-	return operand{kind: number, exp: d.Exponent, n: d.Coeff.Int64() * int64(d.Sign())}
+	v := scaled(int64(d.Sign()), d.Exponent)
+	v.text = string(d.Coeff.Bytes())
+	return v
 }
 
 var powersOfTen = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
@@ -87,7 +91,7 @@ func ofFloat(x float64) operand {
 		for places := 1; places <= 7; places++ {
 			scale := float64(powersOfTen[places])
 			if n := math.RoundToEven(x * scale); n/scale == x {
-				return operand{kind: number, exp: int32(-places), n: int64(n)}
+				return scaled(int64(n), int32(-places))
 			}
 		}
 	}
@@ -98,24 +102,18 @@ func ofFloat(x float64) operand {
 }
 
 func (v operand) big() *apd.Decimal {
-	if v.large != nil {
-		return v.decimal
+	d := apd.New(v.n, v.exp)
+	if !v.short() {
+		d.Coeff.SetBytes([]byte(v.text))
 	}
-	return apd.New(v.n, v.exp)
+	return d
 }
 
 func (v operand) float() float64 {
-	if v.large == nil && v.n < 1<<53 && v.n > -1<<53 && v.exp <= 0 && int(-v.exp) < len(powersOfTen) {
+	if v.short() && v.n < 1<<53 && v.n > -1<<53 && v.exp <= 0 && int(-v.exp) < len(powersOfTen) {
 		return float64(v.n) / float64(powersOfTen[-v.exp])
 	}
 	return value.BigToFloat(v.big())
-}
-
-func (v operand) sign() int {
-	if v.large != nil {
-		return v.decimal.Sign()
-	}
-	return cmp.Compare(v.n, 0)
 }
 
 func times(a, b int64) (int64, bool) {
@@ -126,7 +124,7 @@ func times(a, b int64) (int64, bool) {
 // aligned gives two short numbers with one exponent, and room to add them.
 func aligned(x, y operand) (a, b int64, exp int32, ok bool) {
 	exp = min(x.exp, y.exp)
-	if x.large != nil || y.large != nil || int(max(x.exp, y.exp)-exp) >= len(powersOfTen) {
+	if !x.short() || !y.short() || int(max(x.exp, y.exp)-exp) >= len(powersOfTen) {
 		return 0, 0, 0, false
 	}
 	a, fitsA := times(x.n, powersOfTen[x.exp-exp])
@@ -136,7 +134,7 @@ func aligned(x, y operand) (a, b int64, exp int32, ok bool) {
 
 func add(x, y operand) operand {
 	if a, b, exp, ok := aligned(x, y); ok {
-		return operand{kind: number, exp: exp, n: a + b}
+		return scaled(a+b, exp)
 	}
 	return ofDecimal(jdk.Exact((*apd.Context).Add, x.big(), y.big()))
 }
@@ -144,8 +142,8 @@ func add(x, y operand) operand {
 func subtract(x, y operand) operand { return add(x, multiply(y, whole(-1))) }
 
 func multiply(x, y operand) operand {
-	if n, ok := times(x.n, y.n); ok && x.large == nil && y.large == nil {
-		return operand{kind: number, exp: x.exp + y.exp, n: n}
+	if n, ok := times(x.n, y.n); ok && x.short() && y.short() {
+		return scaled(n, x.exp+y.exp)
 	}
 	return ofDecimal(jdk.Exact((*apd.Context).Mul, x.big(), y.big()))
 }
@@ -158,7 +156,7 @@ func divide(x, y operand) operand {
 	a, b, _, ok := aligned(x, y)
 	for exp := int32(0); ok && exp > -8; exp-- {
 		if a%b == 0 {
-			return operand{kind: number, exp: exp, n: a / b}
+			return scaled(a/b, exp)
 		}
 		a, ok = times(a, 10)
 	}
@@ -173,7 +171,7 @@ func compareNumbers(x, y operand) int {
 }
 
 func (v operand) rounded(places int, mode numberformat.Rounding) operand {
-	if v.large == nil && places == 0 && v.exp <= 0 && int(-v.exp) < len(powersOfTen) && (mode == numberformat.Down || mode == numberformat.Floor && v.n >= 0) {
+	if v.short() && places == 0 && v.exp <= 0 && int(-v.exp) < len(powersOfTen) && (mode == numberformat.Down || mode == numberformat.Floor && v.n >= 0) {
 		return whole(v.n / powersOfTen[-v.exp])
 	}
 	return ofDecimal(jdk.SetScale(v.big(), places, mode))

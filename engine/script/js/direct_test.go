@@ -44,7 +44,7 @@ func TestClosuresAgreeWithGoja(t *testing.T) {
 	space := vars.New(nil)
 	r := NewRuntime(jdk.NewEnv(t.Context(), &host.Scope{Vars: space, Values: value.NewEnv(space.Get)}))
 	r.addFunctions()
-	shown := func(v goja.Value) string { return fmt.Sprintf("%v %q", v.ExportType(), v.String()) }
+	shown := func(v goja.Value) string { return fmt.Sprintf("%T %[1]v %q", r.toJava(v), v.String()) }
 	rapid.Check(t, func(t *rapid.T) {
 		source := "var out = " + drawExpression(t, 2) + "; " + rapid.SampledFrom([]string{
 			"", `switch (out) { case a: out = 1; default: out += 2; break; case 3: out = b || c; }`,
