@@ -1,0 +1,256 @@
+package json
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"spoon/engine/charset"
+	"spoon/engine/files"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/engine/step"
+	"spoon/engine/steps/json/jsonpath"
+	"spoon/engine/value"
+	"spoon/engine/vfs"
+)
+
+func init() {
+	step.Register[Output](spec.About{
+		ID: "JsonOutput", Name: "JSON output", Category: "Output", Icon: "output/json", SideEffects: true,
+		Help: "Writes blocks of rows as `{\"data\":[{...},{...}]}`, to files or to a new field. Each block gets a file of its own, " +
+			"or a row: the block's last, or one of nulls for a block that the input's end cuts short.",
+		Differences: []string{
+			"Keys are in the order of the fields; Kettle's are in no order.",
+			"With no rows, a file that is created at the start holds an empty block; Kettle leaves it empty, which is not JSON.",
+		},
+	}, step.Traits{Reads: step.ReadsNamed})
+}
+
+const (
+	toValue = "outputvalue"
+	toFile  = "writetofile"
+)
+
+// Output writes JSON.
+type Output struct {
+	Operation  string      `path:"operation_type" label:"Operation" choices:"outputvalue=Output value|writetofile=Write to file|both=Output value and write to file" is:"loose" default:"outputvalue" new:"writetofile" tab:"General" inject:"OPERATION"`
+	Block      string      `path:"jsonBloc" label:"Block name" is:"vars" new:"data" inject:"JSON_BLOC_NAME"`
+	BlockRows  spec.Number `path:"nrRowsInBloc" label:"Rows in a block" is:"vars" new:"1" help:"0 puts all rows in one." inject:"NR_ROWS_IN_BLOC"`
+	Result     string      `path:"outputValue" label:"Output field" is:"newfield,vars,required" new:"outputValue" when:"Operation=outputvalue|both" inject:"OUTPUT_VALUE"`
+	Compatible bool        `path:"compatibility_mode" label:"An object for each field (compatibility mode)" inject:"COMPATIBILITY_MODE"`
+
+	File        files.OutputName `path:"file" group:"Output file"`
+	AddPart     bool             `path:"file/haspartno" label:"Include the partition in the name" when:"Operation=writetofile|both"`
+	Append      bool             `path:"file/append" label:"Append" when:"Operation=writetofile|both" inject:"APPEND"`
+	MakeFolder  bool             `path:"file/create_parent_folder" label:"Create the parent folder" when:"Operation=writetofile|both" inject:"CREATE_PARENT_FOLDER"`
+	OpenLate    bool             `path:"file/DoNotOpenNewFileInit" label:"Do not create the file at the start" when:"Operation=writetofile|both" inject:"DONT_CREATE_AT_START"`
+	Encoding    string           `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" when:"Operation=writetofile|both" inject:"ENCODING"`
+	AddToResult bool             `path:"AddToResult" label:"Add the file names to the result" when:"Operation=writetofile|both" inject:"ADD_TO_RESULT"`
+	ToServlet   bool             `path:"file/servlet_output" label:"Pass the output to a servlet" unsupported:"write a file instead"`
+
+	Fields []OutputField `path:"fields/field" label:"Fields" tab:"Fields" fill:"input"`
+}
+
+// OutputField is a field and its key.
+type OutputField struct {
+	Name string `path:"name" label:"Field" is:"field,required" inject:"JSON_FIELDNAME"`
+	Key  string `path:"element" label:"Element name" is:"vars" help:"The field's name when blank." inject:"JSON_ELEMENTNAME"`
+}
+
+// Start gives a new step its extension.
+func (s *Output) Start() { s.File.Extension = "json" }
+
+// HasSideEffects is false when the JSON only goes to a field.
+func (s *Output) HasSideEffects() bool { return s.Operation != toValue }
+
+func (s *Output) Layout(d *step.Design) (*row.Layout, error) {
+	if s.Operation == toFile {
+		return d.In, nil
+	}
+	return d.In.Add(value.NewMeta(s.Result, value.String)), nil
+}
+
+// blockWriter is one copy of the step.
+type blockWriter struct {
+	*Output
+	c         *step.Context
+	blockRows int64
+	encoding  charset.Charset
+	head      []byte
+
+	members []member
+	out     *row.Layout
+	rows    int64  // in the open block
+	text    []byte // of the open block; the file has the first written bytes
+	written int
+
+	part    int
+	file    *vfs.Output
+	encoder io.WriteCloser
+	buffer  *bufio.Writer
+}
+
+type member struct {
+	key       []byte // with its colon
+	at        int
+	formatter *value.Formatter
+}
+
+func (s *Output) Open(c *step.Context) (step.Work, error) {
+	blockRows, rowsErr := s.BlockRows.Or(0)
+	encoding, err := charset.For(c.Scope, s.Encoding)
+	if err := errors.Join(rowsErr, err); err != nil {
+		return nil, err
+	}
+	w := &blockWriter{Output: s, c: c, blockRows: blockRows, encoding: encoding, buffer: bufio.NewWriterSize(nil, 64<<10)}
+	w.head = append(jsonpath.AppendString([]byte("{"), s.Block), ":["...)
+	w.text = append(w.text, w.head...)
+	if s.Operation != toValue && !s.OpenLate {
+		err = w.openFile()
+	}
+	return w.work, err
+}
+
+func (w *blockWriter) work() error {
+	err := w.c.Each(w.write)
+	if w.rows == 0 && (w.file == nil || w.Append) || err != nil && w.file == nil {
+		return err
+	}
+	// A run that is aborted keeps its file, so the block is closed whatever happened.
+	hadRows := w.rows > 0
+	block, endErr := w.endBlock()
+	if err = cmp.Or(err, endErr); err != nil || !hadRows || w.Operation == toFile {
+		return err
+	}
+	last := row.Nulls(w.out, 1)
+	last.Columns[w.out.Len()-1] = value.Repeat(value.String, value.OfString(block), 1)
+	w.c.Counts.Output.Add(1)
+	return w.c.Send(last)
+}
+
+func (w *blockWriter) bind(in *row.Layout) (err error) {
+	for _, field := range w.Fields {
+		m := member{key: append(jsonpath.AppendString(nil, cmp.Or(field.Key, field.Name)), ':')}
+		if m.at, err = in.Find(field.Name); err != nil {
+			return err
+		}
+		if m.formatter, err = w.c.Values.Formatter(in.Fields[m.at]); err != nil {
+			return fmt.Errorf("field %q: %w", field.Name, err)
+		}
+		w.members = append(w.members, m)
+	}
+	w.out, err = w.c.Layout(in)
+	return err
+}
+
+func (w *blockWriter) write(b *row.Batch) error {
+	if w.out == nil {
+		if err := w.bind(b.Layout); err != nil {
+			return err
+		}
+	}
+	var ends []int32
+	blocks := value.EmptyColumn(value.String, 0)
+	for i := range b.Len {
+		if w.addRow(b, i); w.rows == w.blockRows {
+			block, err := w.endBlock()
+			if err != nil {
+				return err
+			}
+			ends, blocks.Strings = append(ends, int32(i)), append(blocks.Strings, block)
+		}
+	}
+	if w.rows > 0 {
+		if err := w.writeFile(); err != nil {
+			return err
+		}
+	}
+	if w.Operation != toFile {
+		b = &row.Batch{Layout: w.out, Columns: b.Keep(ends).Plus(blocks), Len: len(ends)}
+	}
+	w.c.Counts.Output.Add(int64(b.Len))
+	return w.c.Send(b)
+}
+
+func (w *blockWriter) addRow(b *row.Batch, i int) {
+	if w.rows++; w.rows > 1 {
+		w.text = append(w.text, ',')
+	}
+	w.text = append(w.text, '{')
+	for j, m := range w.members {
+		if j > 0 && w.Compatible {
+			w.text = append(w.text, "},{"...)
+		} else if j > 0 {
+			w.text = append(w.text, ',')
+		}
+		w.text = append(w.text, m.key...)
+		switch v := b.Columns[m.at].Value(i); {
+		case v.IsNull(), v.Type() == value.Number && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
+			w.text = append(w.text, "null"...)
+		case v.Type().IsNumeric(), v.Type() == value.Boolean:
+			w.text = w.c.Values.AppendJavaString(w.text, v)
+		default:
+			w.text = jsonpath.AppendString(w.text, m.formatter.Format(v))
+		}
+	}
+	w.text = append(w.text, '}')
+}
+
+// endBlock completes the block's file, and gives its text if a field needs that.
+func (w *blockWriter) endBlock() (block string, err error) {
+	if w.text = append(w.text, "]}"...); w.Operation != toFile {
+		block = string(w.text)
+	}
+	if err = w.writeFile(); err == nil && w.file != nil {
+		err = cmp.Or(w.encoder.Close(), w.buffer.Flush(), w.file.Release())
+	}
+	w.text, w.written, w.rows, w.file = append(w.text[:0], w.head...), 0, 0, nil
+	return block, err
+}
+
+func (w *blockWriter) writeFile() error {
+	if w.Operation == toValue {
+		return nil
+	}
+	if w.file == nil {
+		if err := w.openFile(); err != nil {
+			return err
+		}
+	}
+	_, err := w.encoder.Write(w.text[w.written:])
+	if w.Operation == toFile {
+		w.text = w.text[:0]
+	}
+	w.written = len(w.text)
+	return err
+}
+
+func (w *blockWriter) openFile() error {
+	suffix, err := w.File.Suffix(w.c)
+	if w.File.FileName == "" {
+		err = errors.New("the file name is not set")
+	}
+	if err != nil {
+		return err
+	}
+	part := files.NoSplit
+	if w.blockRows > 0 {
+		part, w.part = w.part, w.part+1
+	}
+	if w.AddPart && w.c.Partition != "" {
+		suffix += "_" + w.c.Partition
+	}
+	name := w.File.FileName + suffix + files.Ending(part, w.File.Extension)
+	if w.file, err = files.Create(w.c, name, files.Writing{Append: w.Append, MakeFolder: w.MakeFolder, AddToResult: w.AddToResult}); err != nil {
+		return err
+	}
+	w.buffer.Reset(w.file)
+	if w.encoder = w.encoding.Unmarked().NewWriter(w.buffer); w.file.Size() == 0 {
+		_, err = w.buffer.Write(w.encoding.Mark())
+	}
+	return err
+}
