@@ -58,6 +58,11 @@ func Scope(doc *graph.Document, config ExecutionConfiguration) (*host.Scope, err
 	if err != nil {
 		return nil, err
 	}
+	return ScopeIn(space, doc, config), nil
+}
+
+// ScopeIn is Scope for a caller that has the system's variables at hand. It reads no file, and takes space over.
+func ScopeIn(space *vars.Space, doc *graph.Document, config ExecutionConfiguration) *host.Scope {
 	space.SetAll(config.Variables)
 	root := host.Root(space, logs.New(doc.Name(), config.LogLevel, config.LogSinks...), NewHost(config.Repository))
 	root.Arguments = config.Arguments
@@ -65,5 +70,5 @@ func Scope(doc *graph.Document, config ExecutionConfiguration) (*host.Scope, err
 	if !config.ReplayDate.IsZero() {
 		scope.Started, scope.Replays = config.ReplayDate, true
 	}
-	return scope, nil
+	return scope
 }

@@ -24,7 +24,7 @@ func startJob(ctx context.Context, doc *graph.Document, config JobExecutionConfi
 		return nil, err
 	}
 	r := &jobRun{localRun: local}
-	options := job.Options{Scope: r.scope, Previous: config.Previous, First: config.StartEntry}
+	options := job.Options{Scope: r.scope, Previous: config.Previous, First: config.StartEntry, Before: config.BeforeEntry}
 	if config.Resume || config.Resumable && doc.Filename() != "" {
 		r.journal = newJournal(doc, config)
 		options.Changed = r.journal.note

@@ -54,7 +54,7 @@ func startTransformation(ctx context.Context, doc *graph.Document, config TransE
 	r := &transRun{localRun: local, config: config, kept: map[string]*sample{}}
 	r.trans, r.record, err = newTrans(ctx, trans.Options{
 		Scope: r.scope, Previous: config.Previous, SafeMode: config.SafeMode,
-		Preview: config.Preview, PreviewEffects: config.PreviewEffects, Tap: r.tap,
+		Preview: config.Preview, PreviewEffects: config.PreviewEffects, Tap: r.tap, HopTap: config.HopTap,
 	})
 	if err != nil {
 		return nil, err

@@ -51,6 +51,8 @@ type TransConfiguration struct {
 
 	// Tap sees every batch that a step sends, on the step's goroutine. Only a run on this machine calls it.
 	Tap func(step string, copyNr int, b *row.Batch)
+	// HopTap is Tap for the batches that enter a hop, error hops too.
+	HopTap func(from, to string, b *row.Batch)
 }
 
 // JobConfiguration says how to run a job.
@@ -62,4 +64,7 @@ type JobConfiguration struct {
 	Resumable bool
 	// Resume goes on from the last such run of this file with these parameters and arguments.
 	Resume bool
+
+	// BeforeEntry is called before each of the job's own entries, and may hold it up. Only a run on this machine calls it.
+	BeforeEntry func(job.Ref)
 }

@@ -20,6 +20,8 @@ type Options struct {
 	Changed  func()      // called whenever Checkpoint may have changed; it must not wait
 	// Ended is told of each run of one of the job's own entries.
 	Ended func(name string, nr int, outcome result.Result)
+	// Before is called before each of them, and may hold it up.
+	Before func(Ref)
 }
 
 // Job is one run of a job on this machine.
@@ -30,6 +32,7 @@ type Job struct {
 	caller  *frame // the entry that runs this job, or nil
 	changed func()
 	ended   func(name string, nr int, outcome result.Result)
+	before  func(Ref)
 	initial map[string]string // the variables before any entry ran
 
 	mu     sync.Mutex
@@ -60,7 +63,7 @@ func New(ctx context.Context, options Options) (*Job, error) {
 		return nil, err
 	}
 	j := &Job{
-		scope: options.Scope, plan: plan, tracker: new(Tracker), changed: options.Changed, ended: options.Ended,
+		scope: options.Scope, plan: plan, tracker: new(Tracker), changed: options.Changed, ended: options.Ended, before: options.Before,
 		initial: options.Scope.Vars.All(), walk: NewWalk(plan, options.Previous), frames: map[int]*frame{},
 	}
 	if j.caller, _ = ctx.Value(frameKey{}).(*frame); j.caller != nil {
@@ -132,6 +135,9 @@ func (j *Job) notify() {
 
 func (j *Job) execute(ctx context.Context, task Task, f *frame) result.Result {
 	c := &entry.Context{Scope: j.scope.ForNode(task.Entry.Name), Name: task.Entry.Name, Result: task.Previous.Result}
+	if j.before != nil {
+		j.before(task.Entry)
+	}
 	if !j.waitOutPause(ctx) {
 		c.Result.OK = false
 		return c.Result

@@ -35,6 +35,9 @@ func newRowSet(from, to *stepCopy, limit int) *rowSet {
 
 // put adds a batch, waiting for room.
 func (s *rowSet) put(b *row.Batch) error {
+	if tap := s.from.t.options.HopTap; tap != nil && s.to != nil && b.Len > 0 {
+		tap(s.from.name, s.to.name, b)
+	}
 	mu := &s.from.t.mu
 	mu.Lock()
 	defer mu.Unlock()

@@ -31,6 +31,8 @@ type Options struct {
 
 	// Tap sees every batch that a step sends, error rows aside, on that step's goroutine.
 	Tap func(step string, copyNr int, b *row.Batch)
+	// HopTap sees every batch that enters a hop, error hops too, on the sender's goroutine.
+	HopTap func(from, to string, b *row.Batch)
 	// BatchSize, when set, is the most rows in a batch. It never changes a result.
 	BatchSize int
 }

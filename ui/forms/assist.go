@@ -42,7 +42,7 @@ func (f *Form) assist(record spec.Record, s *spec.Setting) widgets.Assist {
 		assist.Variables = f.variables
 	}
 	if options, ok := pickers[s.Role]; ok {
-		options.Title = translate(s.Label)
+		options.Title = Translate(s.Label)
 		assist.Browse = func(current string, done func(string)) {
 			options.Start = f.localPath(current)
 			widgets.PickFile(f.canvas, options, func(path string) { done(f.portablePath(s, path)) })
@@ -84,7 +84,7 @@ func openChoices(s *spec.Setting) widgets.Source {
 		all := make([]widgets.Suggestion, len(s.Choices))
 		for i, choice := range s.Choices {
 			if all[i].Text = choice.Code; choice.Label != choice.Code {
-				all[i].Detail = translate(choice.Label)
+				all[i].Detail = Translate(choice.Label)
 			}
 		}
 		offer(all)
@@ -195,10 +195,17 @@ func (f *Form) localPath(text string) string {
 	return f.folder()
 }
 
-// portablePath names a file in or below the document's folder so that the two can move together.
 func (f *Form) portablePath(s *spec.Setting, path string) string {
-	relative, err := filepath.Rel(f.folder(), path)
-	if !s.Vars || f.folder() == "" || err != nil || !filepath.IsLocal(relative) {
+	if !s.Vars || f.folder() == "" {
+		return path
+	}
+	return Portable(f.document(), path)
+}
+
+// Portable names a file in or below a document's folder so that the two can move together.
+func Portable(doc *graph.Document, path string) string {
+	relative, err := filepath.Rel(filepath.Dir(doc.Filename()), path)
+	if !filepath.IsAbs(doc.Filename()) || err != nil || !filepath.IsLocal(relative) {
 		return path
 	}
 	return strings.TrimSuffix("${Internal.Entry.Current.Directory}/"+filepath.ToSlash(relative), "/.")

@@ -179,17 +179,17 @@ func (e *conditionEditor) test(c *condition.Condition) fyne.CanvasObject {
 	left.PlaceHolder, left.OnChanged = lang.L("Field"), t.setLeft
 
 	setting := spec.Of(c).Schema.Named("Function")
-	function := widgets.NewSelect(choiceLabels(setting), translate(string(c.Function)), func(i int) {
+	function := widgets.NewSelect(choiceLabels(setting), Translate(string(c.Function)), func(i int) {
 		c.Function = condition.Function(setting.Choices[i].Code)
 		t.enable()
 		e.sheet.changed()
 	})
 	kinds, text, kind := []string{lang.L("Field")}, c.Right, lang.L("Field")
 	for _, each := range value.Types {
-		kinds = append(kinds, translate(each.String()))
+		kinds = append(kinds, Translate(each.String()))
 	}
 	if constant := t.constant(); c.Right == "" || constant.Text != "" && !constant.Null {
-		text, kind = constant.Text, translate(cmp.Or(constant.Type, value.String).String())
+		text, kind = constant.Text, Translate(cmp.Or(constant.Type, value.String).String())
 	}
 	t.kind = widgets.NewSelect(kinds, kind, func(int) { t.showRight(t.entry.Text); t.setRight(t.entry.Text) })
 	t.showRight(text)

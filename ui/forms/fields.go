@@ -83,7 +83,7 @@ func (f *Form) fieldSuggestions(s *spec.Setting, step string) []widgets.Suggesti
 		if s.Role == spec.Formula {
 			field.Name = "[" + field.Name + "]"
 		}
-		all = append(all, widgets.Suggestion{Text: field.Name, Detail: translate(field.Type.String())})
+		all = append(all, widgets.Suggestion{Text: field.Name, Detail: Translate(field.Type.String())})
 	}
 	if step == "" && s.Role == spec.Field {
 		for _, name := range f.made {

@@ -177,7 +177,7 @@ func settingsHelp(schema *spec.Schema) string {
 	var out strings.Builder
 	add := func(s *spec.Setting) {
 		if help := helpOf(s); help != "" && s.Label != "" {
-			out.WriteString("\n\n**" + translate(s.Label) + "**: " + literally(help))
+			out.WriteString("\n\n**" + Translate(s.Label) + "**: " + literally(help))
 		}
 	}
 	for _, s := range schema.Settings {
@@ -202,12 +202,12 @@ func literally(text string) string {
 }
 
 func helpOf(s *spec.Setting) string {
-	help := translate(s.Help)
+	help := Translate(s.Help)
 	if s.Unsupported != "" {
-		help += "\n" + lang.L("Not supported:") + " " + translate(s.Unsupported)
+		help += "\n" + lang.L("Not supported:") + " " + Translate(s.Unsupported)
 	}
 	if s.Inert != "" {
-		help += "\n" + lang.L("Has no effect:") + " " + translate(s.Inert)
+		help += "\n" + lang.L("Has no effect:") + " " + Translate(s.Inert)
 	}
 	return strings.TrimSpace(help)
 }

@@ -41,7 +41,7 @@ func (sh *sheet) listControl(s *spec.Setting) *control {
 	for _, setting := range s.Item.Settings {
 		if setting.Label != "" {
 			columns = append(columns, sh.form.column(setting))
-			width += max(textWidth(translate(setting.Label))*1.1, 44, leastWidth(setting)) + 18
+			width += max(textWidth(Translate(setting.Label))*1.1, 44, leastWidth(setting)) + 18
 		}
 	}
 	grid := sh.newGrid(s, columns)
@@ -73,7 +73,7 @@ func leastWidth(s *spec.Setting) float32 {
 
 func (f *Form) column(s *spec.Setting) itemColumn {
 	column := itemColumn{
-		Heading: widgets.Heading{Title: translate(s.Label), Tip: helpOf(s), Least: leastWidth(s)},
+		Heading: widgets.Heading{Title: Translate(s.Label), Tip: helpOf(s), Least: leastWidth(s)},
 		Applies: func(item spec.Record) bool { return item.Applies(s) },
 	}
 	if s.Kind == spec.List {
@@ -141,7 +141,7 @@ func itemName(item spec.Record) string {
 func (f *Form) editPart(item spec.Record, s *spec.Setting, done func(spec.Record)) {
 	sh := &sheet{form: f, record: item.Clone(), changed: func() {}}
 	c := sh.controlFor(s)
-	title := translate(s.Label)
+	title := Translate(s.Label)
 	if name := itemName(item); name != "" {
 		title += ": " + name
 	}

@@ -27,7 +27,7 @@ import (
 func EditNode(c fyne.Canvas, node *graph.Node, options Options) *Form {
 	doc := node.Document()
 	about, settings, label := describe(node)
-	options.Title, options.Icon, options.Help = translate(about.Name), theme.Icon(about.Icon), aboutHelp(about)
+	options.Title, options.Icon, options.Help = Translate(about.Name), theme.Icon(about.Icon), aboutHelp(about)
 	if options.Scope == nil {
 		options.Scope = host.Root(vars.New(nil), logs.Discard(), nil).Enter(doc, nil)
 	}
@@ -79,12 +79,12 @@ func describe(node *graph.Node) (about spec.About, settings any, nameLabel strin
 }
 
 func aboutHelp(about spec.About) string {
-	help := translate(about.Help)
+	help := Translate(about.Help)
 	if len(about.Differences) > 0 {
 		help += "\n\n" + lang.L("Differences from Kettle:") + "\n"
 	}
 	for _, difference := range about.Differences {
-		help += "\n- " + translate(difference)
+		help += "\n- " + Translate(difference)
 	}
 	return help
 }

@@ -61,8 +61,8 @@ type Action struct {
 	Run func(ctx context.Context, draft Draft) (then func(*Form), err error)
 }
 
-// translate is lang.L for declared texts, which may be blank or look like a template.
-func translate(text string) string {
+// Translate is lang.L for declared texts, which may be blank or look like a template.
+func Translate(text string) string {
 	if text == "" || strings.Contains(text, "{{") {
 		return text
 	}

@@ -54,7 +54,7 @@ func (sh *sheet) arrange(first *control, more []*container.TabItem) (fyne.Canvas
 	pages := map[string]*page{}
 	for _, c := range sh.controls {
 		p := top
-		if title := cmp.Or(translate(c.setting.Tab), lang.L("General")); tabbed && (c.setting.Tab != "" || !looseOnTop) {
+		if title := cmp.Or(Translate(c.setting.Tab), lang.L("General")); tabbed && (c.setting.Tab != "" || !looseOnTop) {
 			if pages[title] == nil {
 				pages[title], titles = &page{labelWidth: &labelWidth}, append(titles, title)
 			}
@@ -134,7 +134,7 @@ func (p *page) add(c *control) {
 func (p *page) startGroup(group string, headed bool) {
 	rule := container.NewVBox(layout.NewSpacer(), widget.NewSeparator(), layout.NewSpacer())
 	if group != "" {
-		rule = widgets.Border(nil, nil, heading(translate(group)), nil, rule)
+		rule = widgets.Border(nil, nil, heading(Translate(group)), nil, rule)
 	} else if headed {
 		return
 	}
@@ -233,7 +233,7 @@ func (p *page) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 
 // titled is a control that spans the page under its label, with tools at the label's right.
 func titled(label, help string, body fyne.CanvasObject, tools ...fyne.CanvasObject) *control {
-	c := &control{grows: true, caption: heading(translate(label))}
+	c := &control{grows: true, caption: heading(Translate(label))}
 	bar := widgets.Border(nil, nil, widgets.Tip(c.caption, help), container.NewHBox(tools...))
 	c.object = widgets.Border(bar, nil, nil, nil, body)
 	return c

@@ -25,7 +25,7 @@ func isClosed(s *spec.Setting) bool { return len(s.Choices) > 0 && !s.Open }
 func shownText(record spec.Record, s *spec.Setting) string {
 	text := record.Text(s)
 	if choice, ok := s.Choice(text); ok && isClosed(s) {
-		return translate(choice.Label)
+		return Translate(choice.Label)
 	}
 	if text == "-1" && s.Default == text && s.Kind == spec.Integer {
 		return ""
@@ -38,7 +38,7 @@ func storedText(s *spec.Setting, shown string) (string, error) {
 	if !isClosed(s) || shown == "" {
 		return shown, nil
 	}
-	if i := slices.IndexFunc(s.Choices, func(c spec.Choice) bool { return translate(c.Label) == shown }); i >= 0 {
+	if i := slices.IndexFunc(s.Choices, func(c spec.Choice) bool { return Translate(c.Label) == shown }); i >= 0 {
 		return s.Choices[i].Code, nil
 	}
 	if choice, ok := s.Choice(shown); ok {
@@ -50,7 +50,7 @@ func storedText(s *spec.Setting, shown string) (string, error) {
 func choiceLabels(s *spec.Setting) []string {
 	var labels []string
 	for _, choice := range s.Choices {
-		labels = append(labels, translate(choice.Label))
+		labels = append(labels, Translate(choice.Label))
 	}
 	return labels
 }
@@ -62,7 +62,7 @@ func isHidden(s *spec.Setting, text string) bool {
 
 func (sh *sheet) flagControl(s *spec.Setting) *control {
 	on := func() bool { return sh.record.Text(s) == "Y" }
-	check := widgets.NewCheck(translate(s.Label), on(), func(checked bool) {
+	check := widgets.NewCheck(Translate(s.Label), on(), func(checked bool) {
 		_ = sh.set(s, map[bool]string{true: "Y", false: "N"}[checked]) // any text is a flag
 	})
 	check.Tip = helpOf(s)
@@ -76,7 +76,7 @@ func (sh *sheet) choiceControl(s *spec.Setting) *control {
 	}
 	choice := widgets.NewSelect(labels, shownText(sh.record, s), func(i int) { _ = sh.set(s, choices[i].Code) }) // declared codes read
 	return &control{
-		title: translate(s.Label), object: choice, input: choice, enables: []fyne.Disableable{choice},
+		title: Translate(s.Label), object: choice, input: choice, enables: []fyne.Disableable{choice},
 		load: func() {
 			if i := slices.Index(labels, shownText(sh.record, s)); i >= 0 {
 				choice.Choose(i)
@@ -95,7 +95,7 @@ func (sh *sheet) textControl(s *spec.Setting) *control {
 		_ = sh.set(s, text) // commit reports it
 	}
 	c := &control{
-		title: translate(s.Label), object: entry, input: entry, enables: []fyne.Disableable{entry},
+		title: Translate(s.Label), object: entry, input: entry, enables: []fyne.Disableable{entry},
 		load: func() { entry.Replace(shownText(sh.record, s)) },
 	}
 	if s.Kind == spec.Integer {

@@ -18,6 +18,7 @@ const (
 	Stripe       fyne.ThemeColorName = "stripe"  // every other row, and the caret's line
 	Muted        fyne.ThemeColorName = "muted"   // text of second rank
 	Match        fyne.ThemeColorName = "match"   // behind found text and changed values
+	Changed      fyne.ThemeColorName = "changed" // behind the columns that a step changed
 	CodeKeyword  fyne.ThemeColorName = "codeKeyword"
 	CodeString   fyne.ThemeColorName = "codeString"
 	CodeNumber   fyne.ThemeColorName = "codeNumber"
@@ -78,6 +79,7 @@ var palette = map[fyne.ThemeColorName]struct{ light, dark uint32 }{
 	Stripe:       {0xf6f8faff, 0x22262cff},
 	Muted:        {0x6a7484ff, 0x939caaff},
 	Match:        {0xffd54a70, 0xd9a62055},
+	Changed:      {0x1f92541c, 0x46bd7c22},
 	CodeKeyword:  {0x7a3fc4ff, 0xc59af5ff},
 	CodeString:   {0x1b7f45ff, 0x8fd19aff},
 	CodeNumber:   {0xb3590bff, 0xf0ae72ff},

@@ -1,0 +1,167 @@
+package ui
+
+import (
+	"context"
+	"errors"
+
+	"fyne.io/fyne/v2/lang"
+
+	"spoon/engine/analysis"
+	"spoon/engine/catalog"
+	"spoon/engine/host"
+	"spoon/engine/row"
+	"spoon/engine/spec"
+	"spoon/graph"
+	"spoon/ui/forms"
+	"spoon/ui/settings"
+	"spoon/ui/theme"
+	"spoon/ui/widgets"
+	"spoon/ui/workspace"
+)
+
+// formHooks is where each file adds, in its init, to the dialog of a step or entry or, with a nil node, of the document.
+var formHooks = []func(e *Editor, node *graph.Node, options *forms.Options){
+	func(e *Editor, node *graph.Node, options *forms.Options) {
+		if node != nil && e.isTrans() {
+			options.Actions = append(options.Actions, e.previewAction())
+		}
+	},
+}
+
+func (e *Editor) formOptions(node *graph.Node) forms.Options {
+	options := forms.Options{Scope: e.Scope(), Names: map[spec.Role][]string{}, OnClosed: e.Window.focusEditor}
+	for _, hook := range formHooks {
+		hook(e, node, &options)
+	}
+	return options
+}
+
+// EditNode opens the dialog of a step or entry.
+func (e *Editor) EditNode(node *graph.Node) *forms.Form {
+	return forms.EditNode(e.Window.Canvas(), node, e.formOptions(node))
+}
+
+func (e *Editor) editSettings() {
+	options := e.formOptions(nil)
+	options.Title, options.Icon, options.Strict = lang.L("Transformation settings"), iconOf(e.Doc.Kind()), true
+	if e.isJob() {
+		options.Title = lang.L("Job settings")
+	}
+	forms.Show(e.Window.Canvas(), settings.Of(e.Doc), options, func(edited any) error { return settings.Apply(e.Doc, edited) })
+}
+
+// partOptions are those of the dialog of some part of the document.
+func (e *Editor) partOptions(title, icon string) forms.Options {
+	return forms.Options{Title: title, Icon: theme.Icon(icon), Strict: true, Scope: e.Scope(), OnClosed: e.Window.focusEditor}
+}
+
+func (e *Editor) editErrorHandling(node *graph.Node) {
+	handling, defined := e.trans().ErrorHandling(node)
+	handling.Enabled = handling.Enabled || !defined
+	options := e.partOptions(lang.L("Error handling of {{.Name}}", named(node.Name())), catalog.About(node).Icon)
+	forms.Show(e.Window.Canvas(), (*settings.ErrorHandling)(&handling), options, func(edited *settings.ErrorHandling) error {
+		return e.trans().SetErrorHandling(node, graph.ErrorHandling(*edited))
+	})
+}
+
+func (e *Editor) editCopies() {
+	nodes := e.Canvas.Selection().Nodes
+	widgets.AskText(e.Window.Canvas(), lang.L("Number of copies to start"), nodes[0].Copies(), func(copies string) error {
+		return e.forEach("Copies", nodes, func(node *graph.Node) error { return node.SetCopies(copies) })
+	})
+}
+
+// forEach changes several nodes as one edit.
+func (e *Editor) forEach(label string, nodes []*graph.Node, change func(*graph.Node) error) error {
+	return e.Doc.Edit(label, func() error { return errors.Join(mapped(nodes, change)...) })
+}
+
+func (e *Editor) editPartitioning() {
+	node := e.Node()
+	schemas := mapped(e.trans().PartitionSchemas(), func(s graph.PartitionSchema) string { return s.Name })
+	if len(schemas) == 0 && node.Partitioning().Method == graph.PartitionNone {
+		e.editPartitionSchemas(e.editPartitioning)
+		return
+	}
+	name, partitioning := node.Name(), settings.Partitioning(node.Partitioning())
+	options := e.partOptions(lang.L("Partitioning of {{.Name}}", named(name)), catalog.About(node).Icon)
+	options.Lookup = func(context.Context, forms.Draft, spec.Role) ([]string, error) { return schemas, nil }
+	options.Fields = func(ctx context.Context, draft forms.Draft, _ string, live bool) (*row.Layout, error) {
+		return layoutsOf(ctx, draft.Scope, live).Input(draft.Scope.Doc.Node(name))
+	}
+	forms.Show(e.Window.Canvas(), &partitioning, options, func(edited *settings.Partitioning) error { return edited.Apply(node, schemas) })
+}
+
+func layoutsOf(ctx context.Context, scope *host.Scope, live bool) *analysis.Layouts {
+	layouts := analysis.NewLayouts(ctx, scope)
+	layouts.Live = live
+	return layouts
+}
+
+// editPartitionSchemas calls then, which may be nil, when there is at least one.
+func (e *Editor) editPartitionSchemas(then func()) {
+	forms.Show(e.Window.Canvas(), settings.PartitionSchemasOf(e.trans()), e.partOptions(lang.L("Partition schemas"), "utility/columns"), func(edited *settings.PartitionSchemas) error {
+		if edited.Apply(e.trans()); then != nil && len(edited.Schemas) > 0 {
+			then()
+		}
+		return nil
+	})
+}
+
+func (e *Editor) editDescription() {
+	node := e.Node()
+	forms.Show(e.Window.Canvas(), &settings.Description{Text: node.Description()}, e.partOptions(node.Name(), catalog.About(node).Icon), func(edited *settings.Description) error {
+		node.SetDescription(edited.Text)
+		return nil
+	})
+}
+
+func (e *Editor) rename() {
+	node := e.Node()
+	widgets.AskText(e.Window.Canvas(), lang.L("Rename"), node.Name(), func(name string) error { return e.Doc.Rename(node, name) })
+}
+
+func (e *Editor) editHop(hop *graph.Hop) {
+	forms.Show(e.Window.Canvas(), settings.HopOf(hop), e.partOptions(lang.L("Hop"), "utility/mapping"), func(edited *settings.Hop) error { return edited.Apply(hop) })
+}
+
+func (e *Editor) editNote(note *graph.Note) {
+	forms.Show(e.Window.Canvas(), settings.NoteOf(note.Text(), note.Style()), e.partOptions(lang.L("Note"), "files/note"), func(edited *settings.Note) error {
+		return edited.Apply(e.Doc, note)
+	})
+}
+
+func (e *Editor) addNote() {
+	at := e.place()
+	forms.Show(e.Window.Canvas(), settings.NoteOf("", graph.DefaultNoteStyle()), e.partOptions(lang.L("Note"), "files/note"), func(edited *settings.Note) error {
+		return e.Doc.Edit("Add note", func() error { return edited.Apply(e.Doc, e.Doc.AddNote(edited.Text, at)) })
+	})
+}
+
+func (e *Editor) refers() bool {
+	if !e.hasNode() {
+		return false
+	}
+	_, record, err := analysis.Read(e.Node())
+	if err != nil {
+		return false
+	}
+	_, refers := record.Settings().(host.Referrer)
+	return refers
+}
+
+// openReferenced opens the document that the selected step or entry runs.
+func (e *Editor) openReferenced() {
+	_, record, _ := analysis.Read(e.Node())
+	e.Background(func(_ context.Context, scope *host.Scope) (func(), error) {
+		child, err := scope.Host.Load(scope, record.Expanded(scope.Vars.Expand).Settings().(host.Referrer).Refers())
+		if err != nil {
+			return nil, err
+		}
+		doc, version, err := workspace.Open(child.Filename())
+		if err != nil {
+			doc = child.Clone() // it is kept in a repository
+		}
+		return func() { e.Window.showFile(doc, version) }, nil
+	})
+}

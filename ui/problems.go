@@ -1,0 +1,60 @@
+package ui
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2/lang"
+	fynetheme "fyne.io/fyne/v2/theme"
+
+	"spoon/engine/analysis/check"
+	"spoon/engine/host"
+	"spoon/graph"
+	"spoon/graph/scene"
+	"spoon/ui/canvas"
+	"spoon/ui/theme"
+	"spoon/ui/widgets"
+)
+
+// check looks for problems in the background, and shows them unless the document has changed meanwhile.
+func (e *Editor) check() {
+	revision := e.revision
+	e.Background(func(ctx context.Context, scope *host.Scope) (func(), error) {
+		problems := check.Document(ctx, scope)
+		return func() {
+			if revision == e.revision {
+				e.showProblems(problems)
+			}
+		}, nil
+	})
+}
+
+func (e *Editor) showProblems(problems []check.Problem) {
+	marks, tab := map[*graph.Node]canvas.Problem{}, &e.results.problemsPage.Tab
+	var items []*widgets.Item
+	tab.Badge, tab.BadgeColor = "", theme.Warning
+	for _, problem := range problems {
+		item := &widgets.Item{Label: problem.Message, Icon: fynetheme.NewWarningThemedResource(fynetheme.WarningIcon()), Activate: e.editSettings}
+		severity := scene.Warning
+		if problem.Severity == check.Error {
+			item.Icon, severity, tab.BadgeColor = fynetheme.NewErrorThemedResource(fynetheme.ErrorIcon()), scene.Error, theme.Failure
+		}
+		if node := e.own(problem.Node); node != nil {
+			item.Label, item.Select, item.Activate = node.Name()+": "+problem.Message, func() { e.reveal(node) }, func() { e.EditNode(node) }
+			mark := marks[node]
+			marks[node] = canvas.Problem{Severity: max(mark.Severity, severity), Message: strings.TrimSpace(mark.Message + "\n" + problem.Message)}
+		}
+		items = append(items, item)
+		tab.Badge = strconv.Itoa(len(items))
+	}
+	e.results.problems.SetItems(items)
+	e.results.updateTabs()
+	e.Canvas.ShowProblems(marks)
+}
+
+func (e *Editor) verify() {
+	e.check()
+	e.results.show(e.results.problemsPage)
+	e.Window.Notify(lang.L("The checks also run by themselves after each change."))
+}

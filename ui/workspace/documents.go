@@ -1,0 +1,94 @@
+package workspace
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"spoon/engine/vars"
+	"spoon/engine/vfs"
+	"spoon/graph"
+)
+
+// Version tells the contents of a file apart. It is blank for no file.
+type Version string
+
+// VersionOf is the version of a file that holds data.
+func VersionOf(data []byte) Version { return Version(fmt.Sprintf("%x", sha256.Sum256(data))) }
+
+// ErrChanged says that a file is no longer the version that was opened.
+var ErrChanged = errors.New("the file was changed by another program")
+
+func resolve(filename string) (vfs.File, error) {
+	space, err := vars.System()
+	if err != nil {
+		return vfs.File{}, err
+	}
+	return vfs.Resolve(space, filename)
+}
+
+// FullName is a path or URL as documents carry it, or blank when it names nothing.
+func FullName(filename string) string {
+	file, err := resolve(filename)
+	if err != nil {
+		return ""
+	}
+	return file.String()
+}
+
+// Open reads a document from a path or URL.
+func Open(filename string) (*graph.Document, Version, error) {
+	file, err := resolve(filename)
+	if err != nil {
+		return nil, "", err
+	}
+	data, err := file.ReadAll()
+	if err != nil {
+		return nil, "", err
+	}
+	doc, err := graph.Parse(data, file.String())
+	return doc, VersionOf(data), err
+}
+
+// Current is the version of a file now.
+func Current(filename string) (Version, error) {
+	file, err := resolve(filename)
+	if err != nil {
+		return "", err
+	}
+	data, err := file.ReadAll()
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return VersionOf(data), err
+}
+
+// Store writes a document's file, and gives its full name. Unless over is blank, a file that is another version stays, and the error is ErrChanged.
+func Store(filename string, data []byte, over Version) (string, error) {
+	if over != "" {
+		if now, err := Current(filename); err == nil && now != "" && now != over {
+			return "", ErrChanged
+		}
+	}
+	file, err := resolve(filename)
+	if err != nil {
+		return "", err
+	}
+	if path, local := file.Local(); local {
+		return file.String(), graph.WriteFile(path, data)
+	}
+	return file.String(), file.WriteAll(data)
+}
+
+// KindOf tells a document by the ending of its name.
+func KindOf(filename string) (kind graph.Kind, ok bool) {
+	for _, kind := range []graph.Kind{graph.Transformation, graph.Job} {
+		if strings.EqualFold(filepath.Ext(filename), kind.Extension()) {
+			return kind, true
+		}
+	}
+	return 0, false
+}
