@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
 
 	"spoon/engine/analysis"
 	"spoon/engine/catalog"
 	"spoon/engine/host"
+	"spoon/engine/logtable"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/graph"
@@ -47,7 +51,33 @@ func (e *Editor) editSettings() {
 	if e.isJob() {
 		options.Title = lang.L("Job settings")
 	}
+	options.Tabs = append(options.Tabs, container.NewTabItem(lang.L("Logging"), e.logTables()))
 	forms.Show(e.Window.Canvas(), settings.Of(e.Doc), options, func(edited any) error { return settings.Apply(e.Doc, edited) })
+}
+
+// logTables lists the tables that runs can be logged in. Each has a dialog, and is an edit, of its own.
+func (e *Editor) logTables() fyne.CanvasObject {
+	list := widgets.NewOutline()
+	list.OneClick = true
+	var fill func()
+	fill = func() {
+		list.SetItems(mapped(logtable.KindsOf(e.Doc.Kind()), func(kind *logtable.Kind) *widgets.Item {
+			table, options := kind.Read(e.Doc), e.formOptions(nil)
+			options.Title, options.Icon = forms.Translate(kind.Title), theme.Icon("database/log")
+			item := &widgets.Item{Label: options.Title, Icon: options.Icon, Detail: lang.L("not logged"), Aside: lang.L("Edit…"), Activate: func() {
+				forms.Show(e.Window.Canvas(), table, options, func(edited *logtable.Table) error {
+					defer fill()
+					return settings.ApplyLogTable(e.Doc, kind, edited)
+				})
+			}}
+			if table.Name != "" {
+				item.Detail = table.Connection + ": " + table.Name
+			}
+			return item
+		}))
+	}
+	fill()
+	return widgets.Border(widget.NewLabel(lang.L("Runs can be recorded in these database tables.")), nil, nil, nil, list)
 }
 
 // partOptions are those of the dialog of some part of the document.

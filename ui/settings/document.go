@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"spoon/engine/logtable"
 	"spoon/engine/spec"
 	"spoon/graph"
 )
@@ -44,11 +45,28 @@ type Transformation struct {
 	Directory   string `path:"directory" label:"Repository directory"`
 	Parameters
 
+	DateConnection string       `path:"maxdate/connection" label:"Maximum date connection" is:"connection" tab:"Dates"`
+	DateTable      string       `path:"maxdate/table" label:"Maximum date table" when:"DateConnection"`
+	DateField      string       `path:"maxdate/field" label:"Maximum date field" when:"DateConnection"`
+	DateOffset     string       `path:"maxdate/offset" label:"Maximum date offset (seconds)" when:"DateConnection"`
+	DateSpan       string       `path:"maxdate/maxdiff" label:"Maximum date difference (seconds)"`
+	Dependencies   []Dependency `path:"dependencies/dependency" label:"Tables whose change restarts the date range" tab:"Dependencies"`
+
 	RowSetSize    spec.Number `path:"size_rowset" label:"Rows in a row set" tab:"Miscellaneous" default:"10000"`
 	Feedback      bool        `path:"feedback_shown" label:"Show a feedback row while running" default:"Y"`
 	FeedbackSize  spec.Number `path:"feedback_size" label:"Feedback size" when:"Feedback" default:"50000"`
 	Transactional bool        `path:"unique_connections" label:"Make the transformation database transactional"`
 	SharedFile    string      `path:"shared_objects_file" label:"Shared objects file" is:"file,vars"`
+
+	Monitored bool        `path:"capture_step_performance" label:"Write step performance to its log table" group:"Monitoring"`
+	Interval  spec.Number `path:"step_performance_capturing_delay" label:"Measurement interval (ms)" when:"Monitored" default:"1000"`
+}
+
+// Dependency is a date field of a table that a transformation depends on.
+type Dependency struct {
+	Connection string `path:"connection" label:"Connection" is:"connection"`
+	Table      string `path:"table" label:"Table"`
+	Field      string `path:"field" label:"Field"`
 }
 
 // Job is a job's own settings.
@@ -78,6 +96,22 @@ func Of(doc *graph.Document) any {
 // Apply writes what has changed in the settings that Of gave.
 func Apply(doc *graph.Document, settings any) error {
 	return doc.Edit("Settings", func() error { spec.Of(settings).Write(doc.Info()); return nil })
+}
+
+// ApplyLogTable writes the settings of a log table, if they have changed.
+func ApplyLogTable(doc *graph.Document, kind *logtable.Kind, table *logtable.Table) error {
+	if spec.Of(table).Equal(spec.Of(kind.Read(doc))) {
+		return nil
+	}
+	return doc.Edit("Log table", func() error {
+		if path := kind.Tag + "/connection"; kind.Element(doc) == nil && doc.Kind() == graph.Job {
+			doc.SetSetting(path, table.Connection)
+		} else if kind.Element(doc) == nil {
+			doc.SetSetting("log/"+path, table.Connection)
+		}
+		spec.Of(table).Write(kind.Element(doc))
+		return nil
+	})
 }
 
 // PartitionSchemas is a transformation's partition schemas.
