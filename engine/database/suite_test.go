@@ -145,7 +145,7 @@ func TestAFailureKeepsWhatWasCommitted(t *testing.T) {
 func TestLookupTogetherAndSingly(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
 		s := fresh(t).Exec("CREATE TABLE t (id INTEGER, v INTEGER); INSERT INTO t VALUES (2, 1), (2, 3), (2, 2), (70, 9), (99, NULL)").Open(nil)
-		keys := numbers(upTo(100)...)
+		keys := numbers(append([]int64{70}, upTo(100)...)...)
 		for _, st := range []*database.Statement{
 			s.Select(s.Table("", "t"), []string{"v"}, "id = ?", "v DESC", keys.Layout.Fields),
 			s.Prepare("SELECT v FROM t WHERE id = ? ORDER BY v DESC -- any ?", keys.Layout.Fields...),
@@ -154,10 +154,10 @@ func TestLookupTogetherAndSingly(t *testing.T) {
 			var got []string
 			for i := range keys.Len {
 				for at, end := matches.Span(i); at < end; at++ {
-					got = append(got, fmt.Sprint(i+1, matches.Rows.Describe(int(at))))
+					got = append(got, fmt.Sprint(i, matches.Rows.Describe(int(at))))
 				}
 			}
-			if want := "[2[3] 2[2] 70[9] 99[null]]"; fmt.Sprint(got) != want {
+			if want := "[0[9] 2[3] 2[2] 70[9] 99[null]]"; fmt.Sprint(got) != want {
 				t.Errorf("%s found %v, not %s", st.SQL, got, want)
 			}
 		}

@@ -56,6 +56,9 @@ func Begin(ctx context.Context, scope *host.Scope) (*Record, error) {
 			tables[kind] = t
 		}
 	}
+	if scope.Doc.Setting("log/metrics-log-table/table") != "" {
+		scope.Log.Minimalf("The metrics log table is not written: the step log table has each step's counts")
+	}
 	if len(tables) == 0 {
 		return nil, nil
 	}
