@@ -103,7 +103,7 @@ func sqliteClass(sqlType string) (c class, size, scale int) {
 		return binaryClass, unsized, unsized
 	case has("NUM", "DEC") && size > 0:
 		return decimalClass, size, scale
-	case has("NUM", "DEC", "REAL", "FLOA", "DOUB"):
+	case has("NUM", "DEC", "REAL", "FLOAT", "DOUBLE"):
 		return floatClass, unsized, unsized
 	}
 	return textClass, cmp.Or(size, unsized), unsized

@@ -187,13 +187,14 @@ func (s *Session) Do(ctx context.Context, call Call) (int64, error) {
 }
 
 // Execute makes any one call, and counts the rows that it read, inserted, updated or deleted.
-func (s *Session) Execute(ctx context.Context, call Call) (lines result.Lines, err error) {
+// As in Kettle, what a script that is sent as a single statement reads is not counted.
+func (s *Session) Execute(ctx context.Context, call Call, single bool) (lines result.Lines, err error) {
 	st := call.Statement
 	verb := s.Verb(st.SQL)
 	var changed int64
 	switch {
-	case verb == "SELECT" && len(s.Split(st.SQL)) == 1:
-		return lines, s.Query(ctx, call, 0, func(b *row.Batch) error { lines.Read += int64(b.Len); return nil })
+	case verb == "SELECT" && !single:
+		err = s.Query(ctx, call, 0, func(b *row.Batch) error { lines.Read += int64(b.Len); return nil })
 	case len(st.params) == 0:
 		changed, err = s.Exec(ctx, st.SQL)
 	default:
@@ -213,7 +214,7 @@ func (s *Session) Execute(ctx context.Context, call Call) (lines result.Lines, e
 // Script runs the statements of a script in turn, until one fails.
 func (s *Session) Script(ctx context.Context, script string) (total result.Lines, err error) {
 	for _, sql := range s.Split(script) {
-		lines, err := s.Execute(ctx, s.Once(sql, nil))
+		lines, err := s.Execute(ctx, s.Once(sql, nil), false)
 		if total = total.Plus(lines); err != nil {
 			return total, err
 		}
@@ -224,7 +225,7 @@ func (s *Session) Script(ctx context.Context, script string) (total result.Lines
 // Run is Script or, with single, sends the text as one statement.
 func (s *Session) Run(ctx context.Context, script string, single bool) (result.Lines, error) {
 	if single && len(s.Split(script)) > 0 {
-		return s.Execute(ctx, s.Once(strings.TrimSpace(script), nil))
+		return s.Execute(ctx, s.Once(strings.TrimSpace(script), nil), true)
 	}
 	return s.Script(ctx, script)
 }

@@ -97,16 +97,18 @@ func Layout(columns []Column) *row.Layout {
 }
 
 // Coarse gives the same number for any two moments that the column might store as one.
-func (c *Column) Coarse(zone *calendar.Zone, millis int64) int64 {
+// It is not sure of a moment whose fraction of a second the column may round or cut off.
+func (c *Column) Coarse(zone *calendar.Zone, millis int64) (n int64, sure bool) {
+	const microseconds = 6
 	days, clock := zone.Split(millis)
 	switch c.class {
 	case dateClass:
-		return days
+		return days, true
 	case yearClass:
 		year, _, _ := calendar.Date(days)
-		return int64(year)
+		return int64(year), true
 	case timeClass:
 		days = 0
 	}
-	return (days*calendar.DayMillis + int64(clock) + calendar.SecondMillis/2) / calendar.SecondMillis
+	return days*calendar.DayMillis + int64(clock), clock%calendar.SecondMillis == 0 || c.Length >= microseconds
 }

@@ -37,6 +37,29 @@ func randomRows(t *testing.T, seed uint64) *row.Batch {
 	return steptest.Table(t, text)
 }
 
+// outcomeOf runs a step, and gives the rows that it sent and rejected, its counts, and the tables.
+func outcomeOf(t *testing.T, db *dbtest.DB, id, tags string, rows *row.Batch, batchSize int) []string {
+	f := steptest.NewFlow(t)
+	f.Root().AddChild(db.Element())
+	f.Step("in", steptest.Rows(rows))
+	f.Step("step", fromXML(t, id, tags))
+	f.Step("bad", steptest.Pass())
+	if f.Hops("in", "step"); id != "DimensionLookup" {
+		f.ErrorHop("step", "bad")
+	}
+	f.Options.BatchSize = batchSize
+	o := f.Run()
+	if o.Result.Errors > 0 || row.Count(o.Sent("step")) == 0 {
+		t.Fatal(o.Log())
+	}
+	counts := o.Trans.Metrics()[slices.IndexFunc(o.Trans.Metrics(), func(m step.Metrics) bool { return m.Step == "step" })].Lines
+	outcome := slices.Concat(steptest.Lines(o.Sent("step")...), steptest.Lines(o.Sent("bad")...), []string{fmt.Sprint(counts.Output, counts.Updated)})
+	for _, table := range []string{"t", "dim", "combi"} {
+		outcome = append(outcome, slices.Sorted(slices.Values(steptest.Lines(db.Query("SELECT * FROM "+table))))...)
+	}
+	return outcome
+}
+
 // With batches of one row, a step does just what Kettle does. Whole batches must give the same rows and the same table.
 func TestBatchesGiveWhatSingleRowsDo(t *testing.T) {
 	const key, values = "<key><name>code</name><field>code</field></key>", "<value><name>code</name></value><value><name>n</name></value>"
@@ -67,31 +90,13 @@ func TestBatchesGiveWhatSingleRowsDo(t *testing.T) {
 			{"DimensionLookup", dimension}, {"CombinationLookup", combination("tablemax")}, {"CombinationLookup", combination("autoinc")},
 		} {
 			t.Run(c[0], func(t *testing.T) {
-				var outcomes [2][]string
-				for i, batchSize := range []int{1, 0} {
-					db, f := fresh(t).Exec(tables), steptest.NewFlow(t)
-					f.Root().AddChild(db.Element())
-					f.Step("in", steptest.Rows(randomRows(t, uint64(seed))))
-					f.Step("step", fromXML(t, c[0], c[1]))
-					f.Step("bad", steptest.Pass())
-					if f.Hops("in", "step"); c[0] != "DimensionLookup" {
-						f.ErrorHop("step", "bad")
-					}
-					f.Options.BatchSize = batchSize
-					o := f.Run()
-					if o.Result.Errors > 0 || row.Count(o.Sent("step")) == 0 {
-						t.Fatal(o.Log())
-					}
-					counts := o.Trans.Metrics()[slices.IndexFunc(o.Trans.Metrics(), func(m step.Metrics) bool { return m.Step == "step" })].Lines
-					outcomes[i] = slices.Concat(steptest.Lines(o.Sent("step")...), steptest.Lines(o.Sent("bad")...), []string{fmt.Sprint(counts.Output, counts.Updated)})
-					for _, table := range []string{"t", "dim", "combi"} {
-						outcomes[i] = append(outcomes[i], slices.Sorted(slices.Values(steptest.Lines(db.Query("SELECT * FROM "+table))))...)
-					}
+				rows := randomRows(t, uint64(seed))
+				singly, together := outcomeOf(t, fresh(t).Exec(tables), c[0], c[1], rows, 1), outcomeOf(t, fresh(t).Exec(tables), c[0], c[1], rows, 0)
+				for len(singly) > 0 && len(together) > 0 && singly[0] == together[0] {
+					singly, together = singly[1:], together[1:]
 				}
-				for i := range max(len(outcomes[0]), len(outcomes[1])) {
-					if i >= min(len(outcomes[0]), len(outcomes[1])) || outcomes[0][i] != outcomes[1][i] {
-						t.Fatalf("singly %q,\ntogether %q", outcomes[0][i:min(i+3, len(outcomes[0]))], outcomes[1][i:min(i+3, len(outcomes[1]))])
-					}
+				if len(singly)+len(together) > 0 {
+					t.Fatalf("singly %q,\ntogether %q", singly[:min(3, len(singly))], together[:min(3, len(together))])
 				}
 			})
 		}

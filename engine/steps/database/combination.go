@@ -197,7 +197,8 @@ type unknownRows struct {
 // unknownRun fills in the keys that are known as it goes.
 func (k *combiner) unknownRun(b *row.Batch, from int, natural []*value.Column, keys *value.Column) (run unknownRows) {
 	k.separator.begin(b)
-	most, admitted, last := k.ahead(b.Len), true, false
+	var admitted, last bool
+	most := k.ahead(b.Len)
 	for run.end = from; run.end < b.Len; run.end++ {
 		if key, known := k.known[string(k.maker.of(natural, run.end))]; known {
 			keys.Ints[run.end] = key

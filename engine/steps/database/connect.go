@@ -169,3 +169,19 @@ func castColumn(values *value.Env, b *row.Batch, at int, t value.Type) (*value.C
 	}
 	return column, nil
 }
+
+// untilNull hands on the rows before the first in which a field is null, and fails at that one. The field may be blank.
+func untilNull(c *step.Context, field, role string, handle func(*row.Batch) error) func(*row.Batch) error {
+	return func(b *row.Batch) error {
+		at, end := b.Layout.Index(field), 0
+		for end < b.Len && (field == "" || at < 0 || !c.Values.IsNullAt(b.Columns[at], end)) {
+			end++
+		}
+		if end > 0 {
+			if err := handle(b.Slice(0, end)); err != nil || end == b.Len {
+				return err
+			}
+		}
+		return fmt.Errorf("the %s field %q is empty", role, field)
+	}
+}

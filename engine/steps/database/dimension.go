@@ -2,7 +2,6 @@ package database
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -177,10 +176,11 @@ func (s *Dimension) Open(c *step.Context) (step.Work, error) {
 	if err != nil {
 		return nil, err
 	}
+	handle := (&dimensionReader{session: db, settings: s}).lookUp
 	if s.Update {
-		return func() error { return c.Each(newDimensionKeeper(s, db).keep) }, nil
+		handle = newDimensionKeeper(s, db).keep
 	}
-	return func() error { return c.Each((&dimensionReader{session: db, settings: s}).lookUp) }, nil
+	return func() error { return c.Each(untilNull(c, s.DateField, "date", handle)) }, nil
 }
 
 // dates gives the date on which each row's version must be valid.
@@ -188,11 +188,7 @@ func (s *Dimension) dates(c *step.Context, b *row.Batch) (*value.Column, error) 
 	if s.DateField == "" {
 		return value.Repeat(value.Date, value.OfDate(c.Started), b.Len), nil
 	}
-	dates, err := dateColumn(c, b, s.DateField)
-	if err == nil && slices.Contains(dates.Nulls, true) {
-		err = fmt.Errorf("the date field %q is empty", s.DateField)
-	}
-	return dates, err
+	return dateColumn(c, b, s.DateField)
 }
 
 func dateColumn(c *step.Context, b *row.Batch, field string) (*value.Column, error) {

@@ -181,7 +181,7 @@ func (s *ExecSQL) binding(db *session, sql string, in *row.Layout, places []int)
 	return func(values []value.Value) (total result.Lines, err error) {
 		err = db.tryIfTolerant(func() error {
 			for i, st := range statements {
-				lines, err := db.Execute(db.ctx, st.With(mapped(shares[i], func(at int) value.Value { return values[at] })...))
+				lines, err := db.Execute(db.ctx, st.With(mapped(shares[i], func(at int) value.Value { return values[at] })...), s.Single)
 				if total = total.Plus(lines); err != nil {
 					return err
 				}

@@ -73,6 +73,11 @@ func (s *separator) begin(b *row.Batch) {
 		for _, fault := range faults {
 			s.unsure[fault.Row] = true
 		}
+		for i := 0; column.Type.IsTime() && i < b.Len; i++ {
+			if _, sure := part.column.Coarse(part.zone, column.Ints[i]); !sure {
+				s.unsure[i] = true
+			}
+		}
 	}
 }
 
@@ -129,7 +134,8 @@ func (p keyPart) appendLoosely(key []byte, c *value.Column, i int) []byte {
 		}
 		return number(int64(math.Float64bits(f + 0)))
 	case value.Date, value.Timestamp:
-		return number(p.column.Coarse(p.zone, c.Ints[i]))
+		coarse, _ := p.column.Coarse(p.zone, c.Ints[i])
+		return number(coarse)
 	case value.String:
 		return appendFolded(key, c.Strings[i])
 	}

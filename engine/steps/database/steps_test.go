@@ -108,6 +108,10 @@ func TestWriters(t *testing.T) {
 			on(fresh, copied, steptest.Case{
 				Name: "a failed batch names its row", Settings: fromXML(t, "TableOutput", "<table>a1</table><commit>2</commit><use_batch>Y</use_batch>"), In: duplicates, WantError: "[3.5], [2]",
 			}, "SELECT * FROM a1 ORDER BY id", "1.5 | 1; 2.5 | 2"),
+			on(fresh, "CREATE TABLE t (s TEXT)", steptest.Case{
+				Name: "rows before a missing table name are stored", In: "s | t\na | t\nb | null", WantError: `field "t" is empty`,
+				Settings: fromXML(t, "TableOutput", "<commit>1</commit><tablename_in_field>Y</tablename_in_field><tablename_field>t</tablename_field>"),
+			}, "SELECT * FROM t", `"a"`),
 			on(fresh, "CREATE TABLE t (id SERIAL KEY, s TEXT); INSERT INTO t (s) VALUES ('a')", steptest.Case{
 				Name: "generated keys", Settings: fromXML(t, "TableOutput", "<table>t</table><return_keys>Y</return_keys><return_field>k</return_field>"),
 				In: "s\nb\nc", Want: "s | k:Integer\nb | 2\nc | 3",

@@ -16,6 +16,7 @@ func init() {
 		Help: "Reads the rows that an SQL query gives. The values of another step's rows can take the place of its question marks.",
 		Differences: []string{
 			"A text column with no stated size gives a field with no length, so that a text file does not pad it.",
+			"On a connection that does not support timestamps, what a timestamp has beyond milliseconds is dropped.",
 			"The column types of an SQLite query go by their declarations, and by many rows where there is none, not by the first row alone.",
 		},
 	}, step.Traits{})

@@ -123,6 +123,11 @@ func (s *TableOutput) Open(c *step.Context) (step.Work, error) {
 	} else if s.IgnoreErrors && !c.HasErrorHop() {
 		insert, t.changes.Tolerant = t.insertIgnoring, true
 	}
+	if s.NameInField {
+		insert = untilNull(c, s.NameField, "table name", insert)
+	} else if s.Partitioned && (s.Daily || s.Monthly) {
+		insert = untilNull(c, s.PartitionField, "partitioning", insert)
+	}
 	return func() error {
 		err := c.Each(func(b *row.Batch) error {
 			if t.out == nil {
@@ -175,8 +180,8 @@ func (t *inserter) tableNames(b *row.Batch) ([]string, error) {
 	if m.Mask = "yyyyMM"; s.Daily {
 		m.Mask = "yyyyMMdd"
 	}
-	if !m.Type.IsTime() || slices.Contains(b.Columns[at].Nulls, true) {
-		return nil, fmt.Errorf("the partitioning field %q must hold a date in every row", s.PartitionField)
+	if !m.Type.IsTime() {
+		return nil, fmt.Errorf("the partitioning field %q is not a date", s.PartitionField)
 	}
 	dates, err := textColumn(t.c, b.As(b.Layout.With(at, m)), s.PartitionField)
 	return mapped(dates, func(date string) string { return s.Table + "_" + date }), err
