@@ -143,7 +143,7 @@ func (o *Output) count(t converted) (numbers *value.Column, faults []value.Fault
 		t.faults = t.faults[1:]
 		name := o.r.Fields[f.field].Name
 		err := fmt.Errorf("%s, row %d, field %q: %w", doc.Name, doc.rows, name, f.err)
-		faults = append(faults, value.Fault{Row: n, Field: name, Code: o.r.ErrorCode, Err: err})
+		faults = append(faults, value.Fault{Row: n, Field: o.r.blamedField(), Code: o.r.ErrorCode, Err: err})
 		numbers.SetNull(n)
 		for _, later := range t.columns[f.field:] {
 			later.Set(n, value.Null)
