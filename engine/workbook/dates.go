@@ -54,7 +54,9 @@ func ShowsDate(id int, code string) bool {
 	if code == "" {
 		return id >= 14 && id <= 22 || id >= 27 && id <= 36 || id >= 45 && id <= 47 || id >= 50 && id <= 58
 	}
-	code = strings.ToLower(code)
+	if code = strings.ToLower(code); code == "standard" { // General, in files from some countries
+		return false
+	}
 	dated := false
 	for i := 0; i < len(code) && code[i] != ';'; i++ {
 		switch code[i] {

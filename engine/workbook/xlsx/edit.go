@@ -3,7 +3,6 @@ package xlsx
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -75,34 +74,6 @@ func (e *Editor) Select(sheet int) error {
 		}
 		return nil
 	})
-}
-
-func (e *Editor) NewSheet(name string, model int) error {
-	const draft = "~ new sheet ~"
-	active := e.file.GetActiveSheetIndex()
-	made, err := e.file.NewSheet(draft)
-	if e.end = 0; err == nil && model >= 0 {
-		err = errors.Join(e.Select(model), e.file.CopySheet(model, made), e.copyPictures(e.Sheets()[model], draft))
-	}
-	if err == nil && workbook.FindSheet(e.Sheets(), name) >= 0 {
-		err = errors.Join(e.file.MoveSheet(draft, name), e.file.DeleteSheet(name))
-	}
-	e.sheet = name
-	e.file.SetActiveSheet(active)
-	return errors.Join(err, e.file.SetSheetName(draft, name))
-}
-
-func (e *Editor) copyPictures(from, to string) error {
-	cells, err := e.file.GetPictureCells(from)
-	for _, cell := range cells {
-		pictures, readErr := e.file.GetPictures(from, cell)
-		err = errors.Join(err, readErr)
-		for _, picture := range pictures {
-			picture.InsertType = excelize.PictureInsertTypePlaceOverCells
-			err = errors.Join(err, e.file.AddPictureFromBytes(to, cell, &picture))
-		}
-	}
-	return err
 }
 
 func (e *Editor) Hide(sheet int) error {
@@ -184,7 +155,7 @@ func (e *Editor) SetRow(row, column int, cells []workbook.Cell, styles []workboo
 func (e *Editor) setCell(address string, cell workbook.Cell) error {
 	switch cell.Kind {
 	case workbook.Text:
-		return e.file.SetCellStr(e.sheet, address, cell.Text)
+		return e.file.SetCellStr(e.sheet, address, encode(cell.Text))
 	case workbook.Number, workbook.Date:
 		return e.file.SetCellFloat(e.sheet, address, cell.Number, -1, 64)
 	case workbook.Boolean:

@@ -24,13 +24,17 @@ type Book struct {
 
 type relation struct{ id, kind, part string }
 
+func relationsPart(part string) string {
+	folder, base := path.Split(part)
+	return folder + "_rels/" + base + ".rels"
+}
+
 // relationsOf lists the parts that a part, or with a blank name the whole archive, refers to.
 func relationsOf(archive *zipped.Archive, part string) (relations []relation, err error) {
-	folder, base := path.Split(part)
-	err = archive.Each(folder+"_rels/"+base+".rels", func(s *zipped.Scanner) {
+	err = archive.Each(relationsPart(part), func(s *zipped.Scanner) {
 		target := s.Attribute("Target")
 		if !strings.HasPrefix(target, "/") {
-			target = path.Join(folder, target)
+			target = path.Join(path.Dir(part), target)
 		}
 		relations = append(relations, relation{s.Attribute("Id"), path.Base(s.Attribute("Type")), target})
 	})

@@ -110,20 +110,31 @@ func unescape(text string) string {
 	return string(plain)
 }
 
+// encode is the inverse of unescape.
+func encode(text string) string {
+	var encoded []byte
+	copied := 0
+	for i, r := range text {
+		unfit := r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+		if r == '_' && len(text)-i >= escapeLength { // what follows may end an escape, or start one
+			_, unfit = escapeAt(text[i:i+escapeLength-1] + "_")
+		}
+		if unfit {
+			encoded, copied = fmt.Appendf(append(encoded, text[copied:i]...), "_x%04X_", r), i+utf8.RuneLen(r)
+		}
+	}
+	if encoded == nil {
+		return text
+	}
+	return string(encoded) + text[copied:]
+}
+
 // appendEscaped adds a text for an element or an attribute.
 func appendEscaped(dst []byte, text string) []byte {
-	for i, r := range text {
-		switch {
-		case r == '&' || r == '<' || r == '>' || r == '"' || r == '\r':
+	for _, r := range encode(text) {
+		if r == '&' || r == '<' || r == '>' || r == '"' || r == '\r' {
 			dst = append(strconv.AppendInt(append(dst, "&#"...), int64(r), 10), ';')
-		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF:
-			dst = fmt.Appendf(dst, "_x%04X_", r)
-		case r == '_':
-			if _, ok := escapeAt(text[i:]); ok {
-				dst = append(dst, "_x005F"...)
-			}
-			dst = append(dst, '_')
-		default:
+		} else {
 			dst = utf8.AppendRune(dst, r)
 		}
 	}
