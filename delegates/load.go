@@ -45,13 +45,15 @@ func (h *localHost) Load(from *host.Scope, ref host.Reference) (*graph.Document,
 }
 
 func (h *localHost) find(from *host.Scope, ref host.Reference) (*graph.Document, error) {
+	var notInRepository error
 	if h.repository != nil {
-		if doc, err := h.repository.Load(ref); !errors.Is(err, fs.ErrNotExist) {
+		doc, err := h.repository.Load(ref)
+		if !errors.Is(err, fs.ErrNotExist) {
 			return doc, err
 		}
+		notInRepository = err
 	}
-	name := cmp.Or(ref.Filename, strings.TrimSuffix(ref.Directory, "/")+"/"+strings.TrimPrefix(ref.Name, "/"))
-	places, err := candidates(from, name, ref)
+	places, err := candidates(from, ref.Path(), ref)
 	for _, file := range places {
 		doc, failure := h.parsed.open(file)
 		if !errors.Is(failure, fs.ErrNotExist) {
@@ -59,7 +61,7 @@ func (h *localHost) find(from *host.Scope, ref host.Reference) (*graph.Document,
 		}
 		err = cmp.Or(err, failure)
 	}
-	return nil, err
+	return nil, errors.Join(notInRepository, err)
 }
 
 // candidates lists where a reference may lead, likeliest first.

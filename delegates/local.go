@@ -25,6 +25,7 @@ type localRun struct {
 	scope   *host.Scope
 	control control
 	record  *logtable.Record
+	history execution.Repository // nil for a run that is not to be noted
 	cancel  context.CancelFunc
 	done    chan struct{}
 
@@ -35,7 +36,7 @@ type localRun struct {
 }
 
 func newLocalRun(doc *graph.Document, config ExecutionConfiguration) (r *localRun, err error) {
-	r = &localRun{done: make(chan struct{}), status: execution.Running}
+	r = &localRun{done: make(chan struct{}), status: execution.Running, history: config.Repository}
 	r.Limit = config.MaxLogLines
 	config.LogSinks = append(slices.Clip(config.LogSinks), r.Add)
 	r.scope, err = Scope(doc, config)
@@ -47,7 +48,9 @@ func (r *localRun) start(ctx context.Context, run func(context.Context) (result.
 	go func() {
 		defer close(r.done)
 		defer r.cancel()
+		endHistory := r.beginHistory()
 		outcome, failure := run(ctx)
+		endHistory(outcome)
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.status, r.outcome, r.failure = execution.StatusOf(outcome), outcome, failure

@@ -60,6 +60,9 @@ func startTransformation(ctx context.Context, doc *graph.Document, config TransE
 		return nil, err
 	}
 	r.control, r.status = r.trans, execution.Initializing
+	if len(config.Preview) > 0 {
+		r.history = nil
+	}
 	r.start(ctx, r.run)
 	return r, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -104,6 +105,9 @@ func inRepositoryFolder(scope *host.Scope) ([]*etree.Element, error) {
 	if scope.Doc == nil || scope.Doc.Filename() == "" {
 		return nil, nil
 	}
+	if _, stored := host.RepositoryPath(scope.Doc.Filename()); stored {
+		return nil, nil
+	}
 	file, err := vfs.Resolve(scope.Vars, scope.Doc.Filename())
 	if err != nil {
 		return nil, err
@@ -111,18 +115,27 @@ func inRepositoryFolder(scope *host.Scope) ([]*etree.Element, error) {
 	var found []*etree.Element
 	for len(found) == 0 && file.Parent().Path() != file.Path() {
 		file = file.Parent()
-		entries, _ := file.List() // a folder that cannot be read holds nothing for us
+		for _, connection := range InFolder(file) {
+			found = append(found, connection)
+		}
+	}
+	return found, nil
+}
+
+// InFolder yields the .kdb files in a folder, each with its connection.
+func InFolder(folder vfs.File) iter.Seq2[vfs.File, *etree.Element] {
+	return func(yield func(vfs.File, *etree.Element) bool) {
+		entries, _ := folder.List() // a folder that cannot be read holds nothing for us
 		for _, entry := range entries {
 			if !strings.HasSuffix(entry.Base(), ".kdb") {
 				continue
 			}
 			// Key stores use the same ending.
-			if root, err := readXML(entry.File); err == nil && root.Tag == "connection" {
-				found = append(found, root)
+			if root, err := readXML(entry.File); err == nil && root.Tag == "connection" && !yield(entry.File, root) {
+				return
 			}
 		}
 	}
-	return found, nil
 }
 
 func readXML(file vfs.File) (*etree.Element, error) {

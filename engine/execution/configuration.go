@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/beevik/etree"
+
 	"spoon/engine/host"
 	"spoon/engine/job"
 	"spoon/engine/logs"
@@ -18,9 +20,14 @@ type Target interface {
 	StartJob(ctx context.Context, doc *graph.Document, config JobConfiguration) (Handle, error)
 }
 
-// Repository holds documents that others refer to. It gives an error that matches fs.ErrNotExist for one that it lacks.
+// Repository holds the documents and connections that a run refers to.
 type Repository interface {
+	// Load gives an error that matches fs.ErrNotExist for a document that it lacks.
 	Load(ref host.Reference) (*graph.Document, error)
+	Connections() ([]*etree.Element, error)
+	Connected() (name, user string)
+	// BeginRun adds a run to the history. It gives nil where none is kept of the document.
+	BeginRun(doc *graph.Document) (end func(result.Result) error, err error)
 }
 
 // Configuration is what the runs of jobs and transformations have in common. The zero value runs here, at level Basic.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -122,10 +123,13 @@ func (s *Scope) setInternal(prefix string) {
 	}
 }
 
-// splitFilename gives the folder as a URL, as Kettle's variables do.
+// splitFilename gives the folder as a URL, or as a path in its repository, as Kettle's variables do.
 func splitFilename(filename string) (folder, name string) {
 	if filename == "" {
 		return "", ""
+	}
+	if inside, ok := RepositoryPath(filename); ok {
+		return path.Dir(inside), path.Base(inside)
 	}
 	url := filename
 	if !strings.Contains(url, "://") {

@@ -149,11 +149,19 @@ func (f File) copyFile(info fs.FileInfo, to File) error {
 
 // WriteFrom replaces the file's content with what r holds, all at once or not at all.
 func (f File) WriteFrom(r io.Reader) error {
+	return f.WriteWith(func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	})
+}
+
+// WriteWith replaces the file's content with what write writes, all at once or not at all.
+func (f File) WriteWith(write func(io.Writer) error) error {
 	out, err := f.Create()
 	if err != nil {
 		return err
 	}
-	if _, err := io.Copy(out, r); err != nil {
+	if err := write(out); err != nil {
 		return errors.Join(err, out.Discard())
 	}
 	return out.Commit()

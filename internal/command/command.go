@@ -18,6 +18,7 @@ import (
 	"spoon/engine/spill"
 	"spoon/engine/vars"
 	"spoon/graph"
+	"spoon/repository"
 )
 
 // Kettle's exit codes.
@@ -27,7 +28,7 @@ const (
 	exitUnexpected = 2
 	exitNotStarted = 3
 	exitVersion    = 6
-	exitNotLoaded  = 7 // also after a listing
+	exitNotLoaded  = 7 // also after -listparam
 	exitUsage      = 9
 )
 
@@ -39,6 +40,8 @@ type command struct {
 	console *console
 	config  delegates.ExecutionConfiguration
 	log     *logs.Channel
+
+	repository *repository.Repository // nil unless one is named
 }
 
 // Main runs pan, for transformations, or kitchen, for jobs, and gives the exit code.
@@ -67,17 +70,45 @@ func Main(kind graph.Kind, args []string, stdout, stderr io.Writer) int {
 		return exitUnexpected
 	}
 	defer closeLog()
-	doc, err := c.load()
+	code, err := c.execute()
 	if err != nil {
 		c.log.Errorf("%v", err)
-		return exitNotLoaded
+	}
+	return code
+}
+
+func (c *command) execute() (code int, err error) {
+	if c.on("listrep") {
+		return codeOf(c.listRepositories())
+	}
+	if err := c.connect(); errors.Is(err, repository.ErrLogin) {
+		return exitErrors, err
+	} else if err != nil {
+		return exitNotLoaded, err
+	}
+	if c.repository != nil {
+		defer c.repository.Close()
+	}
+	if asked, err := c.browse(); asked {
+		return codeOf(err)
+	}
+	doc, err := c.load()
+	if err != nil {
+		return exitNotLoaded, err
 	}
 	if c.on("listparam") {
 		c.listParameters(doc)
-		return exitNotLoaded
+		return exitNotLoaded, nil
 	}
 	c.warnOfUnused(doc)
-	return c.run(doc)
+	return c.run(doc), nil
+}
+
+func codeOf(err error) (int, error) {
+	if err != nil {
+		return exitErrors, err
+	}
+	return exitSuccess, nil
 }
 
 var errUsage = errors.New("usage was asked for")
@@ -115,10 +146,13 @@ func (c *command) openLog() (closeLog func(), err error) {
 }
 
 func (c *command) load() (*graph.Document, error) {
-	for _, name := range []string{"listrep", "listdir", "listtrans", "listjobs", "exprep", "export", "zip", "jarfile"} {
+	for _, name := range []string{"export", "zip", "jarfile"} {
 		if text := c.text(name); text != "" && !strings.EqualFold(text, "N") && !strings.EqualFold(text, "false") {
 			return nil, fmt.Errorf("-%s is not supported", name)
 		}
+	}
+	if doc, err := c.loadFromRepository(); doc != nil || err != nil {
+		return doc, err
 	}
 	name := c.text("file")
 	if name == "" {

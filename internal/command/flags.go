@@ -32,23 +32,21 @@ func flagsFor(kind graph.Kind) []flag {
 		{"level", valued, "Nothing, Error, Minimal, Basic, Detailed, Debug or Rowlevel"},
 		{"logfile", valued, "also appends the log to this file"},
 		{"version", switched, "prints the version"},
-		{"rep", valued, ""}, {"user", valued, ""}, {"pass", valued, ""}, {"trustuser", valued, ""}, {"dir", valued, ""},
-		{"norep", switched, ""}, {"listrep", switched, ""}, {"listdir", switched, ""},
 		{"log", valued, ""}, {"initialDir", valued, ""}, {"zip", valued, ""}, {"uuid", valued, ""},
 		{"maxloglines", valued, ""}, {"maxlogtimeout", valued, ""},
 	}
+	common = append(common, repositoryFlags(kind)...)
 	if kind == graph.Job {
 		return append(common,
 			flag{"resume", switched, "goes on from where the last run with these parameters failed or was killed"},
 			flag{"startentry", valued, "starts at this entry"},
-			flag{"job", valued, ""}, flag{"listjobs", switched, ""}, flag{"export", switched, ""}, flag{"custom", pairs, ""},
+			flag{"export", switched, ""}, flag{"custom", pairs, ""},
 		)
 	}
 	return append(common,
 		flag{"safemode", switched, "fails when rows of different layouts meet"},
 		flag{"metrics", switched, "prints each step's counts and time at the end"},
 		flag{"capture", valued, "writes the rows that each step sent to this JSON file"},
-		flag{"trans", valued, ""}, flag{"listtrans", switched, ""}, flag{"exprep", switched, ""},
 		flag{"jarfile", valued, ""}, flag{"stepname", valued, ""}, flag{"copynum", valued, ""},
 	)
 }

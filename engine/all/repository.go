@@ -1,0 +1,3 @@
+package all
+
+import _ "spoon/engine/entries/repository" // registers its types
