@@ -51,7 +51,9 @@ func (h *localHost) find(from *host.Scope, ref host.Reference) (*graph.Document,
 		if !errors.Is(err, fs.ErrNotExist) {
 			return doc, err
 		}
-		notInRepository = err
+		if name, _ := h.Connected(); name != "" {
+			notInRepository = err
+		}
 	}
 	places, err := candidates(from, ref.Path(), ref)
 	for _, file := range places {

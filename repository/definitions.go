@@ -38,6 +38,11 @@ type Definition struct {
 	HidesHidden bool   `path:"hides_hidden_files"`
 }
 
+// Supported reports whether the repository is of a type that can be connected to.
+func (d Definition) Supported() bool {
+	return d.Type == PlainFolder || d.Type == KettleFiles || d.Type == SQLite
+}
+
 // kettleList is Kettle's list of repositories, which it looks for in the working directory first.
 func kettleList() string {
 	const name = "repositories.xml"

@@ -83,18 +83,16 @@ func Connect(name, user, password string) (*Repository, error) {
 
 // Connect opens the repository. Only an SQLite repository asks for a user and password.
 func (d Definition) Connect(user, password string) (*Repository, error) {
+	if !d.Supported() {
+		return nil, fmt.Errorf("the repository %q is a %s, which is not supported: export it from Kettle, and import the export", d.Name, d.Type)
+	}
 	r := &Repository{definition: d, user: User{Role: Editor}}
 	place, err := d.place()
-	if err == nil {
-		switch d.Type {
-		case PlainFolder, KettleFiles:
-			r.store, err = openFiles(place, d.HidesHidden)
-		case SQLite:
-			r.database, r.user, err = openSQLite(place, user, password)
-			r.store = r.database
-		default:
-			err = fmt.Errorf("its type, %s, is not supported: export it from Kettle, and import the export", d.Type)
-		}
+	if err == nil && d.Type == SQLite {
+		r.database, r.user, err = openSQLite(place, user, password)
+		r.store = r.database
+	} else if err == nil {
+		r.store, err = openFiles(place, d.HidesHidden)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to the repository %q: %w", d.Name, err)

@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"maps"
 	"time"
 
@@ -104,17 +103,14 @@ func (e *Editor) configuration() execution.Configuration {
 // unsaved gives a run the documents that it calls as they are in their tabs.
 type unsaved struct {
 	docs map[string]*graph.Document
-	next execution.Repository
+	execution.Repository
 }
 
 func (u unsaved) Load(ref host.Reference) (*graph.Document, error) {
 	if doc := u.docs[workspace.FullName(ref.Filename)]; doc != nil {
 		return doc, nil
 	}
-	if u.next == nil {
-		return nil, fs.ErrNotExist
-	}
-	return u.next.Load(ref)
+	return u.Repository.Load(ref)
 }
 
 func (w *Window) withUnsaved() execution.Repository {
@@ -127,7 +123,7 @@ func (w *Window) withUnsaved() execution.Repository {
 	if len(docs) == 0 {
 		return w.Repository
 	}
-	return unsaved{docs, w.Repository}
+	return unsaved{docs, cmp.Or[execution.Repository](w.Repository, execution.NoRepository{})}
 }
 
 // start runs the document as it is now, saved or not.

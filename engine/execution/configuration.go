@@ -2,6 +2,7 @@ package execution
 
 import (
 	"context"
+	"io/fs"
 	"time"
 
 	"github.com/beevik/etree"
@@ -29,6 +30,14 @@ type Repository interface {
 	// BeginRun adds a run to the history. It gives nil where none is kept of the document.
 	BeginRun(doc *graph.Document) (end func(result.Result) error, err error)
 }
+
+// NoRepository holds nothing. Embed it to supply only documents.
+type NoRepository struct{}
+
+func (NoRepository) Load(host.Reference) (*graph.Document, error)                { return nil, fs.ErrNotExist }
+func (NoRepository) Connections() ([]*etree.Element, error)                      { return nil, nil }
+func (NoRepository) Connected() (name, user string)                              { return "", "" }
+func (NoRepository) BeginRun(*graph.Document) (func(result.Result) error, error) { return nil, nil }
 
 // Configuration is what the runs of jobs and transformations have in common. The zero value runs here, at level Basic.
 type Configuration struct {
