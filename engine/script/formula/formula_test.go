@@ -50,6 +50,7 @@ func TestResults(t *testing.T) {
 		{`(0.1+0.2=0.3)&9223372036854775807*10&" "&1/3`, "TRUE92233720368547758070 0.333333333"},
 		{`LEFT([s];2)&LEN([s])&MID([s];9;1)&RIGHT([s])&FIND("b";[s])&TRIM(" a  b ")`, "a😀4b4a b"},
 		{`IF([n]>1;"yes";[nothing])&IF(FALSE();1)`, "yesFALSE"},
+		{`T(1E30+1)&T("a")&1E30+1`, "a1000000000000000000000000000001"},
 		{`[none]&"x"`, "null"},
 		{`COUNTA(1;[none];;"a")&COUNTBLANK([none])&VAR(1;3)&EQUALS(1;"1")`, "212TRUE"},
 		{`DATEDIF(DATE(1990;2;15);DATE(1993;9;14);"m")&" "&DATEDIF(DATE(1990;2;15);DATE(1993;9;14);"md")`, "42 30"},

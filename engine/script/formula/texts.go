@@ -138,7 +138,12 @@ func textFunctions() table {
 		"STRINGCOUNT": takes(2, 2, func(e *evaluator) operand {
 			return whole(int64(strings.Count(e.text(0), e.text(1)) * min(len(e.text(1)), 1)))
 		}),
-		"T":      takes(1, 1, func(e *evaluator) operand { return ofText(e.args[0].text) }),
+		"T": takes(1, 1, func(e *evaluator) operand {
+			if e.args[0].kind != text {
+				return ofText("")
+			}
+			return e.args[0]
+		}),
 		"DOLLAR": takes(1, 2, func(e *evaluator) operand { return ofText(e.fixed(e.env.Locale.MoneyMask())) }),
 		"FIXED": takes(1, 3, func(e *evaluator) operand {
 			if e.truth(2) {

@@ -156,6 +156,15 @@ func Power(x decimal, n int) decimal {
 	return scaled(new(big.Int).Exp(unscaled(x), big.NewInt(int64(n)), nil), scaleOf(x)*n)
 }
 
+// exactLong is d as a whole number of so many bits, which it must be.
+func exactLong(d decimal, size int) int64 {
+	n := unscaled(SetScale(d, 0, numberformat.Unnecessary))
+	if bitLength(n) >= size {
+		Throw("ArithmeticException", "overflow")
+	}
+	return n.Int64()
+}
+
 func movePoint(d decimal, right int) decimal {
 	moved := scaled(unscaled(d), scaleOf(d)-right)
 	return SetScale(moved, max(scaleOf(moved), 0), numberformat.Down)
@@ -198,13 +207,6 @@ func decimalMethods() Funcs {
 			}
 			return x
 		}
-	}
-	exactLong := func(d decimal, size int) int64 {
-		n := unscaled(SetScale(d, 0, numberformat.Unnecessary))
-		if n.BitLen() >= size {
-			Throw("ArithmeticException", "overflow")
-		}
-		return n.Int64()
 	}
 	return Funcs{
 		"add": operation((*apd.Context).Add), "subtract": operation((*apd.Context).Sub), "multiply": operation((*apd.Context).Mul),

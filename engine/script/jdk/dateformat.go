@@ -91,6 +91,15 @@ func dateFormatMembers() Members {
 				Quick2(func(f F, d *Date) string { return f.Format(d.Millis) }),
 				func(f F, v any) string { return f.Format(millisOf(v)) },
 			},
+			"parse": func(f F, text string, at *parsePosition) *Date {
+				rest := Substring(text, at.index, Length(text))
+				parsed, err := f.compiled.Parse(rest)
+				if err != nil {
+					return nil
+				}
+				at.index += Length(rest[:parsed.End])
+				return &Date{Millis: parsed.Millis}
+			},
 			"getTimeZone":  func(f F) *TimeZone { return f.zone },
 			"isLenient":    func(f F) bool { return f.options.Lenient },
 			"setLenient":   func(f F, lenient bool) { f.options.Lenient = lenient; f.compile() },
@@ -100,6 +109,8 @@ func dateFormatMembers() Members {
 		},
 	}
 }
+
+type parsePosition struct{ index int }
 
 func millisOf(v any) int64 {
 	switch v := v.(type) {
@@ -129,6 +140,12 @@ func dateSymbolsMembers() Members {
 }
 
 func init() {
+	Declare(Decl{Name: "java.text.ParsePosition", Go: []any{(*parsePosition)(nil)}, Members: func() Members {
+		return Members{
+			New:     Overloads{func(index int) *parsePosition { return &parsePosition{index} }},
+			Methods: Funcs{"getIndex": func(p *parsePosition) int { return p.index }, "setIndex": func(p *parsePosition, index int) { p.index = index }},
+		}
+	}})
 	Declare(Decl{Name: "java.text.DateFormat", Go: []any{(*DateFormat)(nil)}, Members: dateFormatMembers})
 	Declare(Decl{Name: "java.text.DateFormatSymbols", Go: []any{(*locale.Locale)(nil)}, Members: dateSymbolsMembers})
 	Declare(Decl{Name: "java.text.SimpleDateFormat", Extends: []string{"java.text.DateFormat"}, Members: func() Members {

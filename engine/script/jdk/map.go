@@ -235,6 +235,12 @@ func mapMembers() Members {
 		"entrySet":      func(m M) *Set { return &Set{Lookup("java.util.Set"), m, true} },
 		"values":        func(m M) Collection { return NewList(m.each(entryValue)) },
 		"keys":          func(m M) *Iterator { return iterate(NewList(m.each(entryKey))) },
+		"clone": func(m M) any {
+			copied := newMap(m.class, m.order)
+			copied.compare, copied.buckets = m.compare, m.buckets
+			copied.putAll(m)
+			return copied
+		},
 		"putIfAbsent": func(m M, key, value any) any {
 			if old := m.getOr(key, nil); old != nil {
 				return old
@@ -245,11 +251,11 @@ func mapMembers() Members {
 }
 
 // declareMap declares a kind of map, and the set that keeps the same order.
-func declareMap(kind string, order mapOrder, mapAlso, setAlso []string) {
+func declareMap(kind, extends string, order mapOrder, mapAlso, setAlso []string) {
 	mapName, setName := "java.util."+kind+"Map", "java.util."+kind+"Set"
 	empty := func() *Map { return newMap(Lookup(mapName), order) }
 	set := func(m *Map) *Set { return &Set{class: Lookup(setName), of: m} }
-	Declare(Decl{Name: mapName, Also: mapAlso, Extends: []string{"java.util.Map"}, Members: func() Members {
+	Declare(Decl{Name: mapName, Also: mapAlso, Extends: []string{"java.util." + extends + "Map"}, Members: func() Members {
 		m := Members{New: Overloads{empty, func(n int) *Map { return empty().sized(n) }, func(other *Map) *Map {
 			made := empty().sized(other.n*4/3 + 1)
 			made.putAll(other)
@@ -267,7 +273,7 @@ func declareMap(kind string, order mapOrder, mapAlso, setAlso []string) {
 		}
 		return m
 	}})
-	Declare(Decl{Name: setName, Also: setAlso, Extends: []string{"java.util.Set"}, Members: func() Members {
+	Declare(Decl{Name: setName, Also: setAlso, Extends: []string{"java.util." + extends + "Set"}, Members: func() Members {
 		m := Members{New: Overloads{
 			func() *Set { return set(empty()) }, func(n int) *Set { return set(empty().sized(n)) },
 			func(c Collection) *Set {
@@ -293,9 +299,9 @@ func init() {
 			"setValue": func(e *Entry, value any) (old any) { old, e.value = e.value, value; return old },
 		}}
 	}})
-	declareMap("Hash", byHash, []string{"java.util.Hashtable", "java.util.concurrent.ConcurrentHashMap"}, nil)
-	declareMap("LinkedHash", byInsertion, nil, nil)
-	declareMap("Tree", byKey, []string{"java.util.SortedMap", "java.util.NavigableMap"}, []string{"java.util.SortedSet"})
+	declareMap("Hash", "", byHash, []string{"java.util.Hashtable", "java.util.concurrent.ConcurrentHashMap"}, nil)
+	declareMap("LinkedHash", "Hash", byInsertion, nil, nil)
+	declareMap("Tree", "", byKey, []string{"java.util.SortedMap", "java.util.NavigableMap"}, []string{"java.util.SortedSet"})
 }
 
 // MapOf makes a LinkedHashMap of values.

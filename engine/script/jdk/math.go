@@ -33,12 +33,13 @@ func mathMembers() Members {
 				}
 				return math.Copysign(1, x)
 			},
-			"round":    Overloads{Round, func(x float32) int { return CastNumber(float64(Round(float64(x))), Int).(int) }},
-			"abs":      Overloads{math.Abs, absolute[int], absolute[int64], absolute[float32]},
-			"max":      Overloads{math.Max, larger[int], larger[int64], larger[float32]},
-			"min":      Overloads{math.Min, smaller[int], smaller[int64], smaller[float32]},
-			"floorMod": Overloads{floorMod[int], floorMod[int64]},
-			"floorDiv": Overloads{floorDiv[int], floorDiv[int64]},
+			"round":      Overloads{Round, func(x float32) int { return CastNumber(float64(Round(float64(x))), Int).(int) }},
+			"abs":        Overloads{math.Abs, absolute[int], absolute[int64], absolute[float32]},
+			"max":        Overloads{math.Max, larger[int], larger[int64], larger[float32]},
+			"min":        Overloads{math.Min, smaller[int], smaller[int64], smaller[float32]},
+			"toIntExact": func(n int64) int { return int(exactLong(DecimalOf(n), 32)) },
+			"floorMod":   Overloads{floorMod[int], floorMod[int64]},
+			"floorDiv":   Overloads{floorDiv[int], floorDiv[int64]},
 		},
 	}
 }

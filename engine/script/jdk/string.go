@@ -30,6 +30,14 @@ func join(separator string, items []any) string {
 	return strings.Join(texts, separator)
 }
 
+func regionMatches(s string, ignoreCase bool, at int, other string, from, n int) bool {
+	if n = max(n, 0); at < 0 || from < 0 || at+n > Length(s) || from+n > Length(other) {
+		return false
+	}
+	a, b := Substring(s, at, at+n), Substring(other, from, from+n)
+	return a == b || ignoreCase && strings.EqualFold(a, b)
+}
+
 func stringMembers() Members {
 	return Members{
 		New: Overloads{
@@ -46,7 +54,7 @@ func stringMembers() Members {
 			decode,
 		},
 		Static: Funcs{
-			"valueOf": Overloads{ToString, FromUnits, func(x float64) string { return ToString(x) }, func(n int64) string { return ToString(n) },
+			"valueOf copyValueOf": Overloads{ToString, FromUnits, func(x float64) string { return ToString(x) }, func(n int64) string { return ToString(n) },
 				func(x float32) string { return ToString(x) }, func(c Char) string { return ToString(c) }},
 			"format": Overloads{
 				func(env *Env, format string, args ...any) string { return Format(env, env.Locale, format, args) },
@@ -78,6 +86,9 @@ func stringMethods() Funcs {
 		"substring":           Overloads{Substring, func(s string, from int) string { return Substring(s, from, Length(s)) }},
 		"codePointAt":         func(s string, i int) int { return int([]rune(Substring(s, i, Length(s)))[0]) },
 		"codePointCount":      func(s string, from, to int) int { return len([]rune(Substring(s, from, to))) },
+		"regionMatches": Overloads{regionMatches, func(s string, at int, other string, from, n int) bool {
+			return regionMatches(s, false, at, other, from, n)
+		}},
 		"indexOf": Overloads{
 			IndexOf, func(s, part string) int { return IndexOf(s, part, 0) },
 			func(s string, r int) int { return IndexOf(s, codePoint(r), 0) },

@@ -13,7 +13,7 @@ type Throwable struct {
 	Cause   *Throwable
 }
 
-// Halt, as a panic, ends a script in a way that it cannot catch, as when the run is stopped.
+// Halt is a panic that ends a script in a way that it cannot catch, as when the run is stopped.
 type Halt struct{ Err error }
 
 func (t *Throwable) JavaClass() *Class { return t.Class }
@@ -78,7 +78,7 @@ func Caught(cause any) *Throwable {
 	panic(cause)
 }
 
-// Recover, when deferred, turns an exception or a Halt into *err.
+// Recover turns an exception or a Halt into *err. It must be deferred.
 func Recover(err *error) {
 	switch cause := recover().(type) {
 	case nil:

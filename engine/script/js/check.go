@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
 
 	"spoon/engine/script/jdk"
@@ -26,6 +27,7 @@ var hostClasses = map[string]string{
 type checker struct {
 	*Script
 	assigned map[string][]ast.Expression // nil stands for a value that cannot be known
+	first    map[string]file.Idx         // where each name first stands, unless as the target of an assignment
 	visiting map[string]bool
 	faults   []error
 }
@@ -38,14 +40,20 @@ type known struct {
 }
 
 func (s *Script) newChecker() *checker {
-	c := &checker{Script: s, assigned: map[string][]ast.Expression{}, visiting: map[string]bool{}}
+	c := &checker{Script: s, assigned: map[string][]ast.Expression{}, first: map[string]file.Idx{}, visiting: map[string]bool{}}
+	targets := map[*ast.Identifier]bool{}
 	note := func(target ast.Node, value ast.Expression) {
 		if name, ok := target.(*ast.Identifier); ok && name != nil {
+			targets[name] = true
 			c.assigned[name.Name.String()] = append(c.assigned[name.Name.String()], value)
 		}
 	}
 	walk(s.tree, func(node ast.Node) {
 		switch node := node.(type) {
+		case *ast.Identifier:
+			if name := node.Name.String(); !targets[node] && c.first[name] == 0 {
+				c.first[name] = node.Idx
+			}
 		case *ast.Binding:
 			note(node.Target, node.Initializer)
 		case *ast.FunctionLiteral:
@@ -197,7 +205,7 @@ func (c *checker) variable(name string) known {
 	c.visiting[name] = true
 	defer delete(c.visiting, name)
 	values = slices.DeleteFunc(slices.Clone(values), isNull)
-	if len(values) == 0 {
+	if len(values) == 0 || values[0] == nil || c.first[name] < values[0].Idx1() { // one that is read first may be a field
 		return known{}
 	}
 	first := c.resolve(values[0])

@@ -115,8 +115,14 @@ func textFunctions() map[string]function {
 		"upper": ofText(escape.Upper), "lower": ofText(escape.Lower), "initCap": ofText(escape.InitCap), "trim": ofText(value.TrimBoth.Apply),
 		"getDigitsOnly": ofText(escape.OnlyDigits), "removeDigits": ofText(escape.RemoveDigits), "removeCRLF": ofText(escape.RemoveCRLF),
 		"escapeXml": ofText(escape.XML), "unEscapeXml": ofText(escape.UnescapeXML), "escapeSQL": ofText(escape.SQL),
-		"escapeHtml": ofText(escape.HTML), "unEscapeHtml": ofText(escape.UnescapeHTML), "protectXMLCDATA": ofText(escape.CDATA),
+		"escapeHtml": ofText(escape.HTML), "unEscapeHtml": ofText(escape.UnescapeHTML),
 
+		"protectXMLCDATA": ofText(func(s string) string {
+			if s == "" {
+				return s
+			}
+			return escape.CDATA(s)
+		}),
 		"ltrim": ofText(func(s string) string { return strings.TrimLeft(s, space) }),
 		"rtrim": ofText(func(s string) string { return strings.TrimRight(s, space) }),
 		"lpad": {least: 3, most: 3, needs: 3, do: func(c call) any {

@@ -10,6 +10,7 @@ func TestJavaOutsideTheSubsetIsRefused(t *testing.T) {
 		"var a = org.toUpperCase() + net.total.toFixed(2) + com.Name;":                    "",
 		"var org = {a: {B: 1}}; org.a.B;":                                                 "",
 		"var c = java.util.Calendar.getInstance(); c.isLeapYear(c.YEAR); c = x; c.any();": "",
+		"price = new java.math.BigDecimal(price.replace(',', '.'));":                      "",
 		"java.text.Normalizer.Form.NFD; var XML = 1;":                                     "",
 		"\nPackages.org.jsoup.Jsoup.parse(html)":                                          "S, line 2: the Java class org.jsoup.Jsoup is not supported",
 		"var util = java.util;\nnew util.Scanner(text)":                                   "line 2: the Java class java.util.Scanner",

@@ -135,7 +135,9 @@ func (t *Transform) inOrder(s *kettle.Step, used []int, outputs []Output) *order
 	o.seesRow = t.hasWord("row", "createRowCopy", "LoadScriptFile")
 	s.Context().Closing(o.Runtime)
 	for name, text := range t.Tabs {
-		o.set(name, o.vm.ToValue(text))
+		if o.global.Get(name) == nil {
+			o.set(name, o.vm.ToValue(text))
+		}
 	}
 	for name, v := range map[string]any{
 		"_step_": s, "rowMeta": s.In(), "_TransformationName_": o.vm.ToValue(s.Env.Doc.Name()),

@@ -46,6 +46,15 @@ func (p *Place) internal(name string) string {
 	return p.space.Get("Internal.Job." + name)
 }
 
+// numbered fills in a message's {0}, {1} and so on.
+func numbered(message string, args []any) string {
+	var pairs []string
+	for i, arg := range args {
+		pairs = append(pairs, "{"+jdk.ToString(i)+"}", jdk.ToString(arg))
+	}
+	return strings.NewReplacer(pairs...).Replace(message)
+}
+
 func variableSpaceMembers() jdk.Members {
 	around := func(owner vars.Owner) func(placed) *Place {
 		return func(p placed) *Place { return Around(p.variables(), owner) }
@@ -90,6 +99,9 @@ func variableSpaceMembers() jdk.Members {
 		methods["is"+name] = func(env *jdk.Env, _ placed) bool { return env.Log.Enabled(level) }
 		methods["log"+name] = jdk.Overloads{
 			func(env *jdk.Env, _ placed, message jdk.Text) { env.Log.Logf(level, "%s", jdk.ToString(message)) },
+			func(env *jdk.Env, _ placed, message string, args ...any) {
+				env.Log.Logf(level, "%s", numbered(message, args))
+			},
 			func(env *jdk.Env, _ placed, message jdk.Text, cause *jdk.Throwable) {
 				env.Log.Logf(level, "%s: %v", jdk.ToString(message), cause)
 			},

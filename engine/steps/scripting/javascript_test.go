@@ -81,6 +81,11 @@ func TestJavaScript(t *testing.T) {
 	}, steptest.Case{
 		Name: "too large for an Integer", Settings: script(`var m = 1e30;`, "m:Integer"), In: numbers, WantError: `field "m"`,
 	}, steptest.Case{
+		Name: "the methods of a Value",
+		Settings: compatible(script(`var r = [n, n.Clone().multiply(0.5).getNumber(), s.Clone().lpad(4, "xy"), s.Clone().greater("A").getBoolean(),
+			d.Clone().trunc().dat2num().getInteger(), row.searchValue("none") == null, s.getString().equals("b")].join(); row.getValue(0).setNull();`, "r:String")),
+		In: "n:Integer | s | d:Date\n3 | b | 1970-01-02 03:00:00", Want: "n:Integer | s | d:Date | r\nnull | b | 1970-01-02 03:00:00 | \" 3,1.5,yxyb,true,86400000,true,true\"",
+	}, steptest.Case{
 		Name: "a replaced field in compatibility mode", Settings: compatible(script(`var s = s.getString() + "!"; n.plus(1);`, "s:String!")),
 		In: "s | n:Integer\na | 1", Want: "s | n:Integer\na! | 2",
 	})
@@ -113,6 +118,9 @@ func TestExpressions(t *testing.T) {
 		{`(function () { with (JavaImporter(java.util)) { var l = new ArrayList([1, 3, 2]); Collections.sort(l, function (a, b) { return b - a; }); return l; } })()`, "[3.0, 2.0, 1.0]"},
 		{`[new java.lang.String("a.b.c").replace(".", "-"), new java.lang.String("ab").replace(/A/i, "x"), new java.lang.String("a1").match(/\d/)]`, "a-b-c,xb,1"},
 		{`java.lang.String.format("%03d", new java.lang.Integer(7)) + new java.math.BigDecimal("0.1").add(java.math.BigDecimal.valueOf(0.2))`, "0070.3"},
+		{`[new Date(d), new Date(d.getTime()).toLocaleDateString(), new Date(2021, 2, 7).getYear(), protectXMLCDATA("")]`, "Wed Mar 10 2021 00:00:00 GMT-0000 (UTC),March 10, 2021,121,"},
+		{`(function () { var de = new java.util.Locale("de", "DE"), c = new java.util.GregorianCalendar(de), f = java.text.SimpleDateFormat("D", de);
+			c.setTime(d); c.add(c.DAY_OF_MONTH, -68); var day = f.format(c.getTime()); f.applyPattern("ww EEE"); return parseInt(day) + " " + f.format(c.getTime()); })()`, "1 53 Fr"},
 		{`org.pentaho.di.core.encryption.Encr.decryptPassword("2be98afc86aa7f2e4bb18bd63c99dbdde")`, "password"},
 	} {
 		if got := evaluated(t, "var r = "+c[0], nil); got != c[1] {
@@ -123,12 +131,12 @@ func TestExpressions(t *testing.T) {
 
 func TestScriptFaults(t *testing.T) {
 	for source, want := range map[string]string{
-		`var r = str2num("12abc")`:                            `"12abc" is not a number`,
-		`var r = date2str(d, "HH", "en", "Europe/Berln")`:     "Europe/Berln",
-		`function f() { f(); } var r = f()`:                   "deep",
-		`var r = lpad("a", "b", 2e9)`:                         "above the limit",
-		`var r = 1; trans_Status = ERROR_TRANSFORMATION`:      "ERROR_TRANSFORMATION",
-		`var x = 1`:                                           `no variable "r"`,
+		`var r = str2num("12abc")`:                        `"12abc" is not a number`,
+		`var r = date2str(d, "HH", "en", "Europe/Berln")`: "Europe/Berln",
+		`function f() { f(); } var r = f()`:               "deep",
+		`var r = lpad("a", "b", 2e9)`:                     "above the limit",
+		`var r = 1; trans_Status = ERROR_TRANSFORMATION`:  "ERROR_TRANSFORMATION",
+		`var x = 1`: `no variable "r"`,
 		"\nvar r = new Packages.com.maxmind.geoip.Lookup(d);": "line 2: the Java class com.maxmind.geoip.Lookup is not supported",
 	} {
 		if got := evaluated(t, source, nil); !strings.Contains(got, want) {
@@ -149,6 +157,22 @@ func TestFiles(t *testing.T) {
 	}
 	if data, err := os.ReadFile(filepath.Join(folder, "open.txt")); string(data) != "left open" {
 		t.Errorf("the file that was left open holds %q, %v", data, err)
+	}
+}
+
+func TestFireToDB(t *testing.T) {
+	f := steptest.NewFlow(t)
+	connection := f.Root().CreateElement("connection")
+	for tag, text := range map[string]string{"name": "db", "type": "SQLITE", "access": "Native", "database": filepath.Join(t.TempDir(), "a.db")} {
+		connection.CreateElement(tag).SetText(text)
+	}
+	f.Step("in", steptest.Rows(steptest.Table(t, "n:Integer\n1\n2")))
+	f.Step("script", withTabs(script(`fireToDB("db", "insert into t values (" + n + ")"); var total = fireToDB("db", "select sum(n) from t")[0][0];`, "total:Integer"),
+		ScriptTab{atStart, "Start", `fireToDB("db", "create table t (n integer)")`}))
+	f.Hops("in", "script")
+	o := f.Run()
+	if steptest.Equal(t, "sent", o.Sent("script"), "n:Integer | total:Integer\n1 | 1\n2 | 3", false); o.Result.Errors > 0 {
+		t.Error(o.Log())
 	}
 }
 
@@ -205,6 +229,17 @@ func TestAnEndlessLoopStops(t *testing.T) {
 				t.Errorf("the result is %+v:\n%s", o.Result, o.Log())
 			}
 		})
+	}
+}
+
+func TestAbortEndsTheRunWithoutAnError(t *testing.T) {
+	f := steptest.NewFlow(t)
+	f.Step("in", steptest.Rows(steptest.Table(t, "n:Integer\n1\n2\n3")))
+	f.Step("script", script(`trans_Status = n == 2 ? ABORT_TRANSFORMATION : CONTINUE_TRANSFORMATION;`))
+	f.Hops("in", "script")
+	o := f.Run()
+	if steptest.Equal(t, "sent", o.Sent("script"), "n:Integer\n1", false); o.Result.Errors > 0 {
+		t.Error(o.Log())
 	}
 }
 
