@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -89,13 +88,12 @@ func (w *Window) when(tests ...func(*Editor) bool) func() bool {
 type commandSet struct {
 	w       *Window
 	all     []*Command
-	menu    *fyne.MainMenu
+	bar     *widgets.MenuBar
 	buttons map[*Command]*widgets.Button
-	shown   string // the state of the menus, which are costly to replace
 }
 
 func newCommandSet(w *Window) *commandSet {
-	s := &commandSet{w: w, menu: fyne.NewMainMenu(), buttons: map[*Command]*widgets.Button{}}
+	s := &commandSet{w: w, buttons: map[*Command]*widgets.Button{}}
 	for _, table := range commandTables {
 		for _, command := range table(w) {
 			s.all = append(s.all, &command)
@@ -103,7 +101,16 @@ func newCommandSet(w *Window) *commandSet {
 	}
 	slices.SortStableFunc(s.all, func(a, b *Command) int { return cmp.Compare(a.Group, b.Group) })
 	s.bindKeys()
-	s.fillMenus()
+	s.bar = widgets.NewMenuBar([]string{lang.L("File"), lang.L("Edit"), lang.L("View"), lang.L("Action"), lang.L("Tools"), lang.L("Help")}, func(i int) []*fyne.MenuItem {
+		return s.items(func(c *Command) bool { return c.Menu == FileMenu+Menu(i) })
+	})
+	for i, key := range []fyne.KeyName{fyne.KeyF, fyne.KeyE, fyne.KeyV, fyne.KeyA, fyne.KeyT, fyne.KeyH} {
+		w.Canvas().AddShortcut(Key{alt, key}.shortcut(), func(fyne.Shortcut) {
+			if w.Canvas().Overlays().Top() == nil {
+				s.bar.Open(w.Canvas(), i).Step(1)
+			}
+		})
+	}
 	return s
 }
 
@@ -121,7 +128,7 @@ func (s *commandSet) runFirst(commands []*Command) {
 	}
 }
 
-// bindKeys leaves the focused widget the first choice, which the shortcuts of Fyne's main menu would not.
+// bindKeys takes the keys that the focused widget passes on.
 func (s *commandSet) bindKeys() {
 	bound, c := map[Key][]*Command{}, s.w.Canvas()
 	for _, command := range s.all {
@@ -183,31 +190,6 @@ func (s *commandSet) item(c *Command) *fyne.MenuItem {
 	return item
 }
 
-// fillMenus reports whether the menus have changed.
-func (s *commandSet) fillMenus() bool {
-	var menus []*fyne.Menu
-	for i, title := range []string{lang.L("File"), lang.L("Edit"), lang.L("View"), lang.L("Action"), lang.L("Tools"), lang.L("Help")} {
-		menus = append(menus, fyne.NewMenu(title, s.items(func(c *Command) bool { return c.Menu == FileMenu+Menu(i) })...))
-	}
-	var state strings.Builder
-	for _, menu := range menus {
-		describeMenu(&state, menu)
-	}
-	if state.String() == s.shown {
-		return false
-	}
-	s.menu.Items, s.shown = menus, state.String()
-	return true
-}
-
-func describeMenu(out *strings.Builder, menu *fyne.Menu) {
-	for _, item := range menu.Items {
-		if fmt.Fprint(out, item.Label, item.Disabled, item.Checked); item.ChildMenu != nil {
-			describeMenu(out, item.ChildMenu)
-		}
-	}
-}
-
 func (s *commandSet) update() {
 	for c, button := range s.buttons {
 		if enabled := c.enabled(); enabled && button.Disabled() {
@@ -215,9 +197,6 @@ func (s *commandSet) update() {
 		} else if !enabled && !button.Disabled() {
 			button.Disable()
 		}
-	}
-	if s.fillMenus() {
-		s.w.SetMainMenu(s.menu)
 	}
 }
 
@@ -254,7 +233,7 @@ func (s *commandSet) toolbar() fyne.CanvasObject {
 		}
 		bar.Add(button)
 	}
-	return widgets.Flush(nil, widgets.NewRule(), widgets.Inset(4, 6, bar))
+	return widgets.Flush(s.bar, widgets.NewRule(), widgets.Inset(4, 6, bar))
 }
 
 func (w *Window) focusEditor() {

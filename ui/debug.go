@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
-	fynetheme "fyne.io/fyne/v2/theme"
 
 	"spoon/engine/analysis"
 	"spoon/engine/execution"
@@ -16,12 +15,10 @@ import (
 	"spoon/ui/widgets"
 )
 
-func init() { commandTables = append(commandTables, debugCommands) }
-
 func debugCommands(w *Window) []Command {
 	hasOne := func(e *Editor) bool { _, ok := e.breakpoints[e.Node()]; return ok }
 	return []Command{
-		{Label: lang.L("Debug…"), Menu: ActionMenu, On: OnStep, Group: 60, Keys: keys(shift, fyne.KeyF10), Icon: fynetheme.MediaRecordIcon(), Toolbar: 42,
+		{Label: lang.L("Debug…"), Menu: ActionMenu, On: OnStep, Group: 60, Keys: keys(shift, fyne.KeyF10), Icon: debugIcon(), Toolbar: 42,
 			Enabled: w.when(func(e *Editor) bool { return !e.running() }), Run: w.editing((*Editor).askToDebug)},
 		{Label: lang.L("Breakpoint"), Menu: ActionMenu, On: OnNode, Group: 60, Keys: keys(ctrl, fyne.KeyB), Enabled: w.when((*Editor).hasNode), Checked: w.when(hasOne),
 			Run: w.editing((*Editor).toggleBreakpoint)},
@@ -53,7 +50,7 @@ func (e *Editor) editBreakpoint(node *graph.Node, confirm string, then func(effe
 	}
 	name := node.Name()
 	options := forms.Options{
-		Title: lang.L("Breakpoint at {{.Name}}", named(name)), Icon: fynetheme.MediaRecordIcon(), Confirm: confirm, Scope: e.Scope(),
+		Title: lang.L("Breakpoint at {{.Name}}", named(name)), Icon: debugIcon(), Confirm: confirm, Scope: e.Scope(),
 		Help: lang.L("The run pauses when the step is about to send a row that meets the condition, and shows the rows up to that one."),
 		Fields: func(ctx context.Context, draft forms.Draft, _ string, live bool) (*row.Layout, error) {
 			return layoutsOf(ctx, draft.Scope, live).Output(draft.Scope.Doc.Node(name))

@@ -119,7 +119,7 @@ func arrangeCommands(w *Window) []Command {
 		arrange(lang.L("Distribute horizontally"), Key{alt, fyne.KeyRight}, graph.DistributeHorizontally),
 		arrange(lang.L("Distribute vertically"), Key{alt, fyne.KeyUp}, graph.DistributeVertically),
 		arrange(lang.L("Snap to grid"), Key{alt, fyne.KeyHome}, graph.SnapToGrid),
-		{Label: lang.L("Auto layout"), Menu: EditMenu, On: OnBackground, Group: 80, Keys: keys(shift, fyne.KeyA), CanvasKey: true, Icon: fynetheme.GridIcon(), Toolbar: 54,
+		{Label: lang.L("Auto layout"), Menu: EditMenu, On: OnBackground, Group: 80, Keys: keys(shift, fyne.KeyA), CanvasKey: true, Icon: layoutIcon(), Toolbar: 54,
 			Enabled: w.when(), Run: w.drawing((*canvas.Graph).AutoLayout)},
 	}
 }

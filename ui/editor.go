@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/widget"
 
 	"spoon/delegates"
 	"spoon/engine/analysis"
@@ -36,7 +35,7 @@ type Editor struct {
 	banner  *fyne.Container
 	hint    fyne.CanvasObject
 	results *results
-	menuAt  *graph.Point // where the context menu was opened, for what it adds
+	menuAt  *graph.Point // where the context menu was, while its command runs
 
 	file     fileState
 	revision int // counts the changes
@@ -64,6 +63,11 @@ func (w *Window) newEditor(doc *graph.Document) *Editor {
 	e.banner.Hide()
 	doc.OnRetarget(analysis.Retarget)
 	e.Canvas.OnOpen, e.Canvas.OnMenu, e.Canvas.OnSelect, e.Canvas.OnConnect = e.open, e.showMenu, e.selected, e.connect
+	e.Canvas.OnAltClick = func(node *graph.Node) {
+		if catalog.Traits(node).ErrorHop {
+			e.editErrorHandling(node)
+		}
+	}
 	e.Canvas.OnZoom = func(float32) { w.status.update() }
 	e.Canvas.CanSplit = func(node *graph.Node) bool { return !catalog.Traits(node).NoInput }
 	e.Canvas.ShowMinimap(!w.state.HideMinimap)
@@ -110,13 +114,6 @@ func (e *Editor) heading() widgets.Tab {
 		tab.Badge, tab.BadgeColor = "•", theme.Accent
 	}
 	return tab
-}
-
-func iconOf(kind graph.Kind) fyne.Resource {
-	if kind == graph.Job {
-		return theme.Icon("job/job")
-	}
-	return theme.Icon("input/transformation")
 }
 
 func (e *Editor) changed() {
@@ -238,17 +235,20 @@ func (e *Editor) showMenu(t canvas.Target) {
 		on = OnJobHop
 	case t.Note != nil:
 		on = OnNote
-	default:
-		e.menuAt = &t.At
 	}
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", e.Window.commands.contextItems(on)...), e.Window.Canvas(), t.Window)
+	items := e.Window.commands.contextItems(on)
+	for _, item := range items {
+		if action := item.Action; action != nil {
+			item.Action = func() { e.menuAt = &t.At; action(); e.menuAt = nil }
+		}
+	}
+	widgets.ShowMenu(e.Window.Canvas(), t.Window, items)
 }
 
-// place is where the user last opened the background's menu, once, or else a free place.
+// place is where a command puts what it adds: at its context menu, or else at a free place.
 func (e *Editor) place() graph.Point {
-	if at := e.menuAt; at != nil {
-		e.menuAt = nil
-		return at.Snap()
+	if e.menuAt != nil {
+		return e.menuAt.Snap()
 	}
 	return e.Canvas.FreePlace()
 }
@@ -263,9 +263,7 @@ func (e *Editor) connect(from *graph.Node, to canvas.Target) {
 		items[0].Action()
 		return
 	}
-	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), e.Window.Canvas())
-	menu.ShowAtPosition(to.Window)
-	menu.ActivateNext()
+	widgets.ShowMenu(e.Window.Canvas(), to.Window, items).Step(1)
 }
 
 // add puts a step or entry beside the selected one, and joins the two.

@@ -25,7 +25,7 @@ import (
 	"spoon/ui/widgets"
 )
 
-func init() { commandTables = append(commandTables, previewCommands) }
+func init() { commandTables = append(commandTables, previewCommands, debugCommands) }
 
 func previewCommands(w *Window) []Command {
 	idle := func(e *Editor) bool { return !e.running() }

@@ -103,15 +103,16 @@ func (e *Editor) paletteItems() []*widgets.Item {
 	})
 }
 
-// byCategory opens the first category, so that there is something to drag at once.
+// byCategory opens the first category where that leaves the others in view.
 func byCategory(items []*widgets.Item) []*widgets.Item {
 	var categories []*widgets.Item
 	for _, item := range items {
 		if len(categories) == 0 || categories[len(categories)-1].Label != item.Detail {
-			categories = append(categories, &widgets.Item{Label: item.Detail, Open: len(categories) == 0})
+			categories = append(categories, &widgets.Item{Label: item.Detail, Icon: item.Icon})
 		}
 		category := categories[len(categories)-1]
 		item.Detail, category.Children = "", append(category.Children, item)
+		category.Aside, category.Open = panels.Count(len(category.Children)), len(categories) == 1 && len(category.Children) <= 8
 	}
 	return categories
 }

@@ -72,7 +72,6 @@ func New(window fyne.Window, names ...string) *Window {
 	w.dock = widgets.NewDock(widgets.Flush(w.strip, nil, w.page), w.sidebar.view, false, &w.state.Sidebar)
 	w.SetPadded(false)
 	w.SetIcon(theme.AppIcon())
-	w.SetMainMenu(w.commands.menu)
 	w.SetContent(widgets.WithTips(widgets.Flush(w.commands.toolbar(), w.status.view, w.dock.View)))
 	w.Resize(fyne.NewSize(w.state.Width, w.state.Height))
 	w.SetCloseIntercept(w.quit)

@@ -30,6 +30,8 @@ type Graph struct {
 	// OnOpen is called for a double click, for Enter on a node or note, and for
 	// one click on the copies label or an error hop's badge.
 	OnOpen func(Target)
+	// OnAltClick is called for a click on a node with Alt held.
+	OnAltClick func(*graph.Node)
 	// OnMenu is called for a right click, after the target was selected.
 	OnMenu func(Target)
 	// OnSelect is called when the selection has changed.

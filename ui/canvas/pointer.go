@@ -171,6 +171,8 @@ func (g *Graph) clicked(hit scene.Hit) {
 		if !t.Hop.From().IsStart() {
 			t.Hop.SetCondition((t.Hop.Condition() + 1) % (graph.OnFailure + 1))
 		}
+	case hit.Node != nil && g.press.modifier == fyne.KeyModifierAlt && g.OnAltClick != nil:
+		g.OnAltClick(t.Node)
 	case g.press.double != direct && g.OnOpen != nil:
 		g.OnOpen(t)
 	}

@@ -18,23 +18,25 @@ import (
 // NewStepMetrics lists the step copies of a run, under Spoon's headings.
 func NewStepMetrics() *List[step.Metrics] {
 	type m = step.Metrics
-	queued := TextColumn(lang.L("Waiting in / out"), 0, func(m m) string { return Count(m.QueuedIn) + " / " + Count(m.QueuedOut) })
+	queued := TextColumn(lang.L("In / out"), 0, func(m m) string { return Count(m.QueuedIn) + " / " + Count(m.QueuedOut) })
 	queued.Right, queued.Tip = true, lang.L("The rows that wait on the hops before and after the step.")
-	return NewList(lang.L("Run the transformation (F9) to see how its steps do."),
-		TextColumn(lang.L("Step name"), 130, func(m m) string { return m.Step }),
+	list := NewList(lang.L("Run the transformation (F9) to see how its steps do."),
+		TextColumn(lang.L("Step name"), 110, func(m m) string { return m.Step }),
 		countColumn(lang.L("Copy"), 0, "", func(m m) int64 { return int64(m.Copy) }),
-		countColumn(lang.L("Read"), 66, "", func(m m) int64 { return m.Lines.Read }),
-		countColumn(lang.L("Written"), 66, "", func(m m) int64 { return m.Lines.Written }),
-		countColumn(lang.L("Input"), 66, "", func(m m) int64 { return m.Lines.Input }),
-		countColumn(lang.L("Output"), 66, "", func(m m) int64 { return m.Lines.Output }),
+		countColumn(lang.L("Read"), 0, "", func(m m) int64 { return m.Lines.Read }),
+		countColumn(lang.L("Written"), 0, "", func(m m) int64 { return m.Lines.Written }),
+		countColumn(lang.L("Input"), 0, "", func(m m) int64 { return m.Lines.Input }),
+		countColumn(lang.L("Output"), 0, "", func(m m) int64 { return m.Lines.Output }),
 		countColumn(lang.L("Updated"), 0, "", func(m m) int64 { return m.Lines.Updated }),
 		countColumn(lang.L("Rejected"), 0, theme.Warning, func(m m) int64 { return m.Lines.Rejected }),
 		countColumn(lang.L("Errors"), 0, theme.Failure, func(m m) int64 { return m.Errors }),
 		Column[m]{widgets.Heading{Title: lang.L("Active"), Least: 58}, stepStatus},
 		durationColumn(lang.L("Time"), func(m m) time.Duration { return m.Elapsed }),
-		countColumn(lang.L("Speed (r/s)"), 76, "", func(m m) int64 { return int64(m.Speed()) }),
+		countColumn(lang.L("Speed (r/s)"), 0, "", func(m m) int64 { return int64(m.Speed()) }),
 		queued,
 	)
+	list.Table.NoNumbers = true
+	return list
 }
 
 func stepStatus(m step.Metrics) widgets.Cell {

@@ -109,6 +109,7 @@ func (l *List[T]) Show(items []T) {
 	}
 	l.items = items
 	l.Table.SetRowCount(len(items))
+	l.Table.MakeRoom()
 }
 
 // Current is the item with the cursor.

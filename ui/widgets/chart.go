@@ -83,6 +83,7 @@ func (c *Chart) draw(p *painter) {
 		for i := 1; i < len(s.Values); i++ {
 			p.line(x(c.times[i-1]), y(s.Values[i-1]), x(c.times[i]), y(s.Values[i]), ChartColors[n])
 		}
+		h := min(h, (size.Height-top)/float32(len(c.series)))
 		name, _ := fit(s.Name, legend-50, plain)
 		p.fill(right+20, top/2+float32(n)*h+h/2-5, 10, 10, ChartColors[n]).CornerRadius = 2
 		p.text(right+36, top/2+float32(n)*h, h, name, theme.Text, plain)

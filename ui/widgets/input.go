@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/widget"
 )
 
 // canvasOf also finds an object that has the focus and is not painted yet, which Fyne does not. A fast typist gets there.
@@ -96,8 +95,7 @@ func (c *clicks) add(at fyne.Position) int {
 
 func showMenu(over fyne.CanvasObject, at fyne.Position, items []*fyne.MenuItem) {
 	if c := canvasOf(over); c != nil && len(items) > 0 {
-		HideTip()
-		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), c, at)
+		ShowMenu(c, at, items)
 	}
 }
 

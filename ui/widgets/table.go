@@ -105,6 +105,13 @@ func (t *Table) FitColumns() {
 	t.Refresh()
 }
 
+// MakeRoom fits the columns again if one has become too narrow for its values.
+func (t *Table) MakeRoom() {
+	for column := range t.headings {
+		t.makeRoom(column)
+	}
+}
+
 // makeRoom widens a column that has become too narrow for its values.
 func (t *Table) makeRoom(column int) {
 	if _, size := t.box(place{0, column}); !t.dragged && t.headings[column].Width == 0 && t.fitted(column) > size.Width {
