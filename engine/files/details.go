@@ -9,13 +9,13 @@ import (
 
 // Details is a reader's additional output fields, which describe the file that a row came from. A blank name adds none.
 type Details struct {
-	ShortNameField string `path:"shortFileFieldName" label:"Short file name field" is:"newfield,vars" tab:"Additional output fields" inject:"FILE_SHORT_FILE_FIELDNAME"`
+	ShortNameField string `path:"shortFileFieldName" label:"Short file name field" is:"newfield,vars" tab:"Additional output fields" inject:"FILE_SHORT_FILE_FIELDNAME|SHORT_FILE_FIELDNAME"`
 	ExtensionField string `path:"extensionFieldName" label:"Extension field" is:"newfield,vars" inject:"FILE_EXTENSION_FIELDNAME"`
 	PathField      string `path:"pathFieldName" label:"Path field" is:"newfield,vars" inject:"FILE_PATH_FIELDNAME"`
 	SizeField      string `path:"sizeFieldName" label:"Size field" is:"newfield,vars" inject:"FILE_SIZE_FIELDNAME"`
 	HiddenField    string `path:"hiddenFieldName" label:"Is hidden field" is:"newfield,vars" inject:"FILE_HIDDEN_FIELDNAME"`
-	ModifiedField  string `path:"lastModificationTimeFieldName" label:"Last modification field" is:"newfield,vars" inject:"FILE_LAST_MODIFICATION_FIELDNAME"`
-	URIField       string `path:"uriNameFieldName" label:"URI field" is:"newfield,vars" inject:"FILE_URI_FIELDNAME"`
+	ModifiedField  string `path:"lastModificationTimeFieldName" label:"Last modification field" is:"newfield,vars" inject:"FILE_LAST_MODIFICATION_FIELDNAME|FILE_MODIFICATION_FIELDNAME"`
+	URIField       string `path:"uriNameFieldName" label:"URI field" is:"newfield,vars" inject:"FILE_URI_FIELDNAME|FILE_URI_NAME_FIELDNAME"`
 	RootURIField   string `path:"rootUriNameFieldName" label:"Root URI field" is:"newfield,vars" inject:"FILE_ROOT_URI_FIELDNAME"`
 }
 

@@ -9,14 +9,14 @@ import (
 
 // FieldFormat is how a reader's field is written in its file.
 type FieldFormat struct {
-	Type      value.Type `path:"type" label:"Type" new:"String" inject:"FIELD_TYPE"`
-	Format    string     `path:"format" label:"Format" is:"mask" inject:"FIELD_FORMAT"`
-	Length    int        `path:"length" label:"Length" is:"length" default:"-1" inject:"FIELD_LENGTH"`
-	Precision int        `path:"precision" label:"Precision" is:"precision" default:"-1" inject:"FIELD_PRECISION"`
-	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"FIELD_CURRENCY"`
-	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"FIELD_DECIMAL"`
-	Group     string     `path:"group" label:"Group" is:"grouping" inject:"FIELD_GROUP"`
-	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"FIELD_TRIM_TYPE"`
+	Type      value.Type `path:"type" label:"Type" new:"String" inject:"FIELD_TYPE|INPUTFIELD_TYPE"`
+	Format    string     `path:"format" label:"Format" is:"mask" inject:"FIELD_FORMAT|INPUTFIELD_FORMAT"`
+	Length    int        `path:"length" label:"Length" is:"length" default:"-1" inject:"FIELD_LENGTH|INPUTFIELD_LENGTH"`
+	Precision int        `path:"precision" label:"Precision" is:"precision" default:"-1" inject:"FIELD_PRECISION|INPUTFIELD_PRECISION"`
+	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"FIELD_CURRENCY|INPUTFIELD_CURRENCY"`
+	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"FIELD_DECIMAL|INPUTFIELD_DECIMAL"`
+	Group     string     `path:"group" label:"Group" is:"grouping" inject:"FIELD_GROUP|INPUTFIELD_GROUPING"`
+	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"FIELD_TRIM_TYPE|INPUTFIELD_TRIM_TYPE"`
 }
 
 // Meta describes the field of that name. With no type it is a String.
@@ -36,11 +36,11 @@ func FormatOf(m value.Meta) FieldFormat {
 
 // Numbering is the limit, and the file name and row number that a reader of whole files can add.
 type Numbering struct {
-	Limit         int64  `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all." inject:"ROW_LIMIT"`
+	Limit         int64  `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all." inject:"ROW_LIMIT|ROWLIMIT"`
 	IncludeName   bool   `path:"include" label:"Include the file name" inject:"FILE_NAME_OUTPUT"`
 	NameField     string `path:"include_field" label:"File name field" is:"newfield,vars,required" when:"IncludeName" inject:"FILE_NAME_FIELDNAME"`
-	IncludeNumber bool   `path:"rownum" label:"Include the row number" inject:"ROW_NUMBER_OUTPUT"`
-	NumberField   string `path:"rownum_field" label:"Row number field" is:"newfield,vars,required" when:"IncludeNumber" inject:"ROW_NUMBER_FIELDNAME"`
+	IncludeNumber bool   `path:"rownum" label:"Include the row number" inject:"ROW_NUMBER_OUTPUT|INCLUDE_ROWNUMBER"`
+	NumberField   string `path:"rownum_field" label:"Row number field" is:"newfield,vars,required" when:"IncludeNumber" inject:"ROW_NUMBER_FIELDNAME|ROWNUMBER_FIELD"`
 }
 
 // Added is the fields that are switched on.

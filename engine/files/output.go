@@ -13,12 +13,12 @@ import (
 
 // OutputName is how a writer names its file. Most steps embed it with the path "file".
 type OutputName struct {
-	FileName      string `path:"name" label:"File name" is:"outfile,vars" new:"file" inject:"FILENAME"`
+	FileName      string `path:"name" label:"File name" is:"outfile,vars" new:"file" inject:"FILENAME|FILE_NAME"`
 	Extension     string `path:"extention" label:"Extension" is:"vars" inject:"EXTENSION"`
 	AddCopy       bool   `path:"split" label:"Include the step's copy number in the name" inject:"INC_STEPNR_IN_FILENAME"`
 	AddDate       bool   `path:"add_date" label:"Include the date in the name" inject:"INC_DATE_IN_FILENAME"`
 	AddTime       bool   `path:"add_time" label:"Include the time in the name" inject:"INC_TIME_IN_FILENAME"`
-	OwnDateFormat bool   `path:"SpecifyFormat" label:"Specify the date and time format" inject:"SPECIFY_DATE_FORMAT"`
+	OwnDateFormat bool   `path:"SpecifyFormat" label:"Specify the date and time format" inject:"SPECIFY_DATE_FORMAT|SPEFICY_FORMAT"`
 	DateFormat    string `path:"date_time_format" label:"Date and time format" is:"vars" when:"OwnDateFormat" inject:"DATE_FORMAT"`
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"strings"
 
@@ -157,7 +158,10 @@ func (c *Client) send(ctx context.Context, r Request, u *url.URL) (*Response, er
 		password, _ := c.user.Password()
 		request.SetBasicAuth(c.user.Username(), password)
 	}
-	answer, err := c.http.Do(request)
+	// Cookies last for one request's redirects, which some logins need.
+	client := c.http
+	client.Jar, _ = cookiejar.New(nil) // it has no options to refuse
+	answer, err := client.Do(request)
 	if err != nil {
 		cancel(nil)
 		return nil, err

@@ -26,6 +26,7 @@ func init() {
 			"Every status from 200 to 299 is a success, not only 200.",
 			"The upload is sent byte for byte; Kettle turns it into Latin-1.",
 			"A redirect to another server carries no login and none of the entry's headers.",
+			"Variables in a URL from a row are not expanded, so that a row cannot send them to a server.",
 			"The entry has time-outs.",
 		},
 	}, entry.Traits{})
@@ -118,7 +119,7 @@ func (s *download) transfers(c *entry.Context) (list []transfer, err error) {
 		if err := errors.Join(urlErr, targetErr, err); err != nil {
 			return nil, err
 		}
-		list = append(list, transfer{c.Vars.Expand(address), c.Vars.Expand(upload), c.Vars.Expand(target)})
+		list = append(list, transfer{address, c.Vars.Expand(upload), c.Vars.Expand(target)})
 	}
 	return list, nil
 }

@@ -19,6 +19,7 @@ func init() {
 			"An empty file that is ignored gives no row.",
 			"Several values in one document, as in JSON Lines, are all read; Kettle reads only the first.",
 			"Text that is not JSON is an error; Kettle takes most such text for a string, and gives a row of nulls.",
+			"Variables in a URL from a field are not expanded, so that a row cannot send them to a server.",
 			"Paths of the form `$.list[*].field` over one list never mix the values of different items.",
 		},
 	}, step.Traits{ErrorHop: true, Reads: step.ReadsNamed})

@@ -25,7 +25,6 @@ func init() {
 			"or a row: the block's last, or one of nulls for a block that the input's end cuts short.",
 		Differences: []string{
 			"Keys are in the order of the fields; Kettle's are in no order.",
-			"With no rows, a file that is created at the start holds an empty block; Kettle leaves it empty, which is not JSON.",
 		},
 	}, step.Traits{Reads: step.ReadsNamed})
 }
@@ -50,7 +49,7 @@ type Output struct {
 	OpenLate    bool             `path:"file/DoNotOpenNewFileInit" label:"Do not create the file at the start" when:"Operation=writetofile|both" inject:"DONT_CREATE_AT_START"`
 	Encoding    string           `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" when:"Operation=writetofile|both" inject:"ENCODING"`
 	AddToResult bool             `path:"AddToResult" label:"Add the file names to the result" when:"Operation=writetofile|both" inject:"ADD_TO_RESULT"`
-	ToServlet   bool             `path:"file/servlet_output" label:"Pass the output to a servlet" unsupported:"write a file instead"`
+	ToServlet   bool             `path:"file/servlet_output" label:"Pass the output to a servlet" unsupported:"write a file instead" inject:"PASS_TO_SERVLET"`
 
 	Fields []OutputField `path:"fields/field" label:"Fields" tab:"Fields" fill:"input"`
 }
@@ -117,13 +116,12 @@ func (s *Output) Open(c *step.Context) (step.Work, error) {
 
 func (w *blockWriter) work() error {
 	err := w.c.Each(w.write)
-	if w.rows == 0 && (w.file == nil || w.Append) || err != nil && w.file == nil {
+	if w.rows == 0 || err != nil && w.file == nil {
 		return err
 	}
 	// A run that is aborted keeps its file, so the block is closed whatever happened.
-	hadRows := w.rows > 0
 	block, endErr := w.endBlock()
-	if err = cmp.Or(err, endErr); err != nil || !hadRows || w.Operation == toFile {
+	if err = cmp.Or(err, endErr); err != nil || w.Operation == toFile {
 		return err
 	}
 	last := row.Nulls(w.out, 1)
@@ -249,8 +247,10 @@ func (w *blockWriter) openFile() error {
 		return err
 	}
 	w.buffer.Reset(w.file)
-	if w.encoder = w.encoding.Unmarked().NewWriter(w.buffer); w.file.Size() == 0 {
-		_, err = w.buffer.Write(w.encoding.Mark())
+	encoding := w.encoding
+	if w.file.Size() > 0 {
+		encoding = encoding.Unmarked()
 	}
-	return err
+	w.encoder = encoding.NewWriter(w.buffer)
+	return nil
 }

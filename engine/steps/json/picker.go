@@ -3,6 +3,7 @@ package json
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -51,21 +52,45 @@ func (p *picker) read(doc *documents.Document, out *documents.Output) error {
 	switch {
 	case stream.More():
 	case doc.Data == nil:
-		return p.addRows(doc, out, jsonpath.Node{})
+		m, err := p.match(jsonpath.Node{})
+		if err != nil {
+			return err
+		}
+		return p.addRows(doc, out, m)
 	case !p.IgnoreEmpty:
 		return errors.New("it is empty")
 	}
 	// A document that goes down the error hop must not have given rows as well.
-	inParts := p.records != nil && doc.Size > largestWhole && !p.c.HasErrorHop()
-	for stream.More() && p.c.Ctx.Err() == nil {
-		var root jsonpath.Node
-		var err error
-		if inParts {
+	if doc.Size <= largestWhole || p.c.HasErrorHop() {
+		return p.readValues(doc, out, stream, math.MaxInt)
+	}
+	var err error
+	for err == nil && stream.More() {
+		if p.records != nil {
 			err = p.streamRows(doc, out, stream)
-		} else if root, err = stream.Next(); err == nil {
-			err = p.addRows(doc, out, root)
+		} else {
+			err = p.readValues(doc, out, stream, 1)
 		}
+	}
+	return err
+}
+
+// readValues reads and checks up to n of a document's values, and only then makes their rows.
+func (p *picker) readValues(doc *documents.Document, out *documents.Output, stream *jsonpath.Stream, n int) error {
+	var checked []matches
+	for len(checked) < n && stream.More() {
+		root, err := stream.Next()
 		if err != nil {
+			return err
+		}
+		m, err := p.match(root)
+		if err != nil {
+			return err
+		}
+		checked = append(checked, m)
+	}
+	for _, m := range checked {
+		if err := p.addRows(doc, out, m); err != nil {
 			return err
 		}
 	}
@@ -80,6 +105,7 @@ type matches struct {
 	values [][]jsonpath.Node
 	rows   int
 	tally  tally
+	found  int // by each path that found any
 }
 
 func (p *picker) newMatches() matches {
@@ -138,20 +164,20 @@ func (p *picker) check(t tally) (found int, err error) {
 	return found, nil
 }
 
-func (p *picker) addRows(doc *documents.Document, out *documents.Output, root jsonpath.Node) error {
-	var m matches
+func (p *picker) match(root jsonpath.Node) (m matches, err error) {
 	if p.records == nil {
 		m = p.matchPaths(root)
 	} else {
 		list, _ := root.Below(p.records[0].List)
 		m = p.matchItems(slices.Collect(list.Values()))
 	}
-	found, err := p.check(m.tally)
-	if err != nil {
-		return err
-	}
+	m.found, err = p.check(m.tally)
+	return m, err
+}
+
+func (p *picker) addRows(doc *documents.Document, out *documents.Output, m matches) error {
 	for row := range m.rows {
-		if found > 1 || m.holds(row) {
+		if m.found > 1 || m.holds(row) {
 			return out.Add(doc, m.rows, func(t *documents.Table, from, to int) { p.fill(t, m, from, to) })
 		}
 	}

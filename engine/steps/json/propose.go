@@ -51,6 +51,12 @@ func (s *Input) GetFields(d *step.Design, _ string) error {
 	}
 	s.Fields = nil
 	for i, m := range found.Guess(d.Scope) {
+		isBelow := func(other string) bool {
+			return strings.HasPrefix(other, found.Paths[i]+".") || strings.HasPrefix(other, found.Paths[i]+"[")
+		}
+		if !quoted[found.Paths[i]] && m.Type == value.String && slices.ContainsFunc(found.Paths, isBelow) {
+			continue // an object that some items have as null
+		}
 		// Digits in quotes are a code, and JSON's own numbers need no symbols.
 		if path := found.Paths[i]; quoted[path] && !m.Type.IsTime() {
 			m = value.NewMeta(m.Name, value.String)

@@ -34,6 +34,7 @@ type Add struct {
 // AddField is an element, or an attribute of the root or of an element that is listed before it.
 type AddField struct {
 	Written
+	Null        string `path:"nullif" label:"Null" help:"Written for a null." inject:"OUTPUT_NULL_STRING"`
 	IsAttribute bool   `path:"attribute" label:"Attribute" inject:"OUTPUT_ATTRIBUTE"`
 	Owner       string `path:"attributeParentName" label:"Attribute parent name" inject:"OUTPUT_ATTRIBUTE_PARENT_NAME"`
 }
@@ -135,7 +136,7 @@ func (f *fragment) place() {
 
 func (f *fragment) value(i int) string {
 	if f.isNull(i) {
-		return f.columns[i].Null
+		return f.Fields[i].Null
 	}
 	return f.columns[i].text(f.b, f.row)
 }

@@ -95,6 +95,8 @@ func (e *edifact) values() (values []string, more bool, err error) {
 	released := false
 	for i, r := range e.rest {
 		switch {
+		case !xmltree.IsChar(r) && r != e.component && r != e.element && r != e.end:
+			return nil, false, fmt.Errorf("XML cannot hold the character %U", r)
 		case released:
 			if released = false; r != e.component && r != e.element && r != e.release && r != e.end {
 				text.WriteRune(e.release)

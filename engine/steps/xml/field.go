@@ -22,7 +22,6 @@ type Written struct {
 	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"OUTPUT_CURRENCY|OUTPUT_CURRENCY_SYMBOL"`
 	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"OUTPUT_DECIMAL|OUTPUT_DECIMAL_SYMBOL"`
 	Group     string     `path:"group" label:"Group" is:"grouping" inject:"OUTPUT_GROUP|OUTPUT_GROUPING_SYMBOL"`
-	Null      string     `path:"nullif" label:"Null" help:"Written for a null." inject:"OUTPUT_NULL|OUTPUT_NULL_STRING"`
 }
 
 // column is a Written that is bound to the input.
@@ -59,9 +58,6 @@ func (w Written) styled(m value.Meta) value.Meta {
 }
 
 func (col *column) text(b *row.Batch, i int) string {
-	if b.Columns[col.at].IsNull(i) {
-		return col.Null
-	}
 	return col.formatter.Format(b.Columns[col.at].Value(i))
 }
 
@@ -78,6 +74,7 @@ func fragmentStyle(c *step.Context, encodingName string, omitHeader bool) (heade
 	if !omitHeader {
 		header = `<?xml version="1.0" encoding="` + encodingName + `" standalone="no"?>`
 	}
+	e.Style = xmltree.DOMStyle
 	e.Encoding, err = charset.For(c.Scope, encodingName)
 	return header, e, err
 }

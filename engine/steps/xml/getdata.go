@@ -36,19 +36,19 @@ func init() {
 
 // GetData reads XML by XPath.
 type GetData struct {
-	InField bool   `path:"IsInFields" label:"The source is in a field" tab:"File"`
-	Field   string `path:"XmlField" label:"Source field" is:"field,required" when:"InField"`
-	IsFile  bool   `path:"IsAFile" label:"The field holds a file name" when:"InField"`
-	IsURL   bool   `path:"readurl" label:"The field holds a URL" when:"InField"`
+	InField bool   `path:"IsInFields" label:"The source is in a field" tab:"File" inject:"IN_FIELD"`
+	Field   string `path:"XmlField" label:"Source field" is:"field,required" when:"InField" inject:"XML_FIELD"`
+	IsFile  bool   `path:"IsAFile" label:"The field holds a file name" when:"InField" inject:"IN_FILE"`
+	IsURL   bool   `path:"readurl" label:"The field holds a URL" when:"InField" inject:"READ_URL"`
 	files.List
 
-	Loop         string `path:"loopxpath" label:"Loop XPath" is:"vars,required" tab:"Content" help:"Get fields proposes one when this is blank."`
-	Encoding     string `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" help:"For a file that declares none."`
-	SkipComments bool   `path:"ignorecomments" label:"Ignore comments"`
-	UseTokens    bool   `path:"usetoken" label:"Use tokens" help:"In a field's XPath, @_name- stands for the value of an earlier field."`
-	Prune        string `path:"prunePath" label:"Prune path to handle large files" is:"vars" when:"!InField" help:"Such as /orders/order: each of these elements is read, made into rows and forgotten."`
-	Namespaces   bool   `path:"namespaceaware" inert:"names are found as the document spells them"`
-	Validating   bool   `path:"validating" label:"Validate the XML" unsupported:"documents are not checked against a DTD or schema"`
+	Loop         string `path:"loopxpath" label:"Loop XPath" is:"vars,required" tab:"Content" help:"Get fields proposes one when this is blank." inject:"LOOP_XPATH"`
+	Encoding     string `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" help:"For a file that declares none." inject:"ENCODING"`
+	SkipComments bool   `path:"ignorecomments" label:"Ignore comments" inject:"IGNORE_COMMENTS"`
+	UseTokens    bool   `path:"usetoken" label:"Use tokens" help:"In a field's XPath, @_name- stands for the value of an earlier field." inject:"USE_TOKENS"`
+	Prune        string `path:"prunePath" label:"Prune path to handle large files" is:"vars" when:"!InField" help:"Such as /orders/order: each of these elements is read, made into rows and forgotten." inject:"PRUNE_PATH"`
+	Namespaces   bool   `path:"namespaceaware" inert:"names are found as the document spells them" inject:"NAMESPACE_AWARE"`
+	Validating   bool   `path:"validating" label:"Validate the XML" unsupported:"documents are not checked against a DTD or schema" inject:"VALIDATE"`
 	documents.Content
 
 	Fields []DataField `path:"fields/field" label:"Fields" tab:"Fields" fill:"own"`
@@ -57,12 +57,12 @@ type GetData struct {
 
 // DataField is a field and the path to its value.
 type DataField struct {
-	Name    string `path:"name" label:"Name" is:"newfield,vars,required"`
-	Path    string `path:"xpath" label:"XPath" is:"vars,required"`
-	Element string `path:"element_type" label:"Element" choices:"node=Node|attribute=Attribute" is:"open" default:"node"`
-	Result  string `path:"result_type" label:"Result type" choices:"valueof=Value of|singlenode=Single node" is:"loose" default:"valueof"`
+	Name    string `path:"name" label:"Name" is:"newfield,vars,required" inject:"INPUTFIELD_NAME"`
+	Path    string `path:"xpath" label:"XPath" is:"vars,required" inject:"INPUTFIELD_XPATH"`
+	Element string `path:"element_type" label:"Element" choices:"node=Node|attribute=Attribute" is:"open" default:"node" inject:"INPUTFIELD_ELEMENT_TYPE"`
+	Result  string `path:"result_type" label:"Result type" choices:"valueof=Value of|singlenode=Single node" is:"loose" default:"valueof" inject:"INPUTFIELD_RESULT_TYPE"`
 	files.FieldFormat
-	Repeat bool `path:"repeat" label:"Repeat" default:"Y" new:"N" help:"An empty value takes that of the row before."`
+	Repeat bool `path:"repeat" label:"Repeat" default:"Y" new:"N" help:"An empty value takes that of the row before." inject:"INPUTFIELD_REPEAT"`
 }
 
 // path is the XPath with the @ that an attribute may be given without. Old files spell the kind "attribut".

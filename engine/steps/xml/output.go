@@ -24,7 +24,6 @@ func init() {
 		Help: "Writes a file with an element for each row, and in that an element or attribute for each field. With no fields listed, it writes all.",
 		Differences: []string{
 			"A name that XML does not allow, such as one with a space, is an error; Kettle writes a file that cannot be read.",
-			"A field's Null text is written; Kettle ignores it.",
 		},
 	}, step.Traits{Reads: step.ReadsNamedOrAll})
 }
@@ -50,6 +49,7 @@ type Output struct {
 // OutputField is an element or an attribute of a row.
 type OutputField struct {
 	Written
+	Null    string `path:"nullif" inert:"a null is an empty element, or no attribute, as in Kettle" inject:"OUTPUT_NULL"`
 	Content string `path:"content_type" label:"Content type" choices:"Element=Element|Attribute=Attribute" default:"Element" inject:"OUTPUT_CONTENT_TYPE"`
 }
 
@@ -91,7 +91,7 @@ func (s *Output) Open(c *step.Context) (step.Work, error) {
 	if err := errors.Join(err, xmltree.CheckName(s.Root), xmltree.CheckName(s.Row)); err != nil {
 		return nil, err
 	}
-	w := &fileWriter{Output: s, c: c, escaper: xmltree.Escaper{Encoding: encoding, KeepGreater: true}}
+	w := &fileWriter{Output: s, c: c, escaper: xmltree.Escaper{Encoding: encoding, Style: xmltree.StreamStyle}}
 	w.nullTag, _ = value.ParseBool(c.Vars.Get("KETTLE_COMPATIBILITY_XML_OUTPUT_NULL_VALUES"))
 	if !s.OpenLate {
 		err = w.openFile()
@@ -230,7 +230,7 @@ func (w *fileWriter) appendAttributes(dst []byte, b *row.Batch, i int) (_ []byte
 	for j := range w.columns {
 		switch col := &w.columns[j]; {
 		case w.Fields[j].Content != "Attribute":
-		case !b.Columns[col.at].IsNull(i) || col.Null != "" && !w.OmitNulls:
+		case !b.Columns[col.at].IsNull(i):
 			if dst, err = w.escaper.Attribute(dst, col.name, col.text(b, i)); err != nil {
 				return nil, col.blame(err)
 			}
@@ -251,7 +251,7 @@ func (w *fileWriter) appendElements(dst []byte, b *row.Batch, i int) (_ []byte, 
 		}
 		switch values := b.Columns[col.at]; {
 		case w.OmitNulls && w.c.Values.IsNullAt(values, i):
-		case values.IsNull(i) && col.Null == "":
+		case values.IsNull(i):
 			dst = appendAll(dst, "<", col.name, " />")
 		default:
 			if dst, err = w.escaper.Text(appendAll(dst, "<", col.name, ">"), col.text(b, i)); err != nil {

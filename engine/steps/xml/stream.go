@@ -22,7 +22,6 @@ func init() {
 		Differences: []string{
 			"Every field takes the name that it is given; Kettle keeps the usual name for some, and then leaves them empty.",
 			"A text is one row; Kettle splits long ones.",
-			"The limit is exact; Kettle may add the rest of an element's attributes.",
 		},
 	}, step.Traits{Reads: step.ReadsNamed})
 }
@@ -35,7 +34,7 @@ type InputStream struct {
 	Encoding    string      `path:"encoding" label:"Encoding" is:"encoding,vars" default:"UTF-8" when:"!InField" help:"With UTF-8, the encoding that a file declares is used."`
 	AddToResult bool        `path:"addResultFile" label:"Add the file name to the result" when:"!InField"`
 	Skip        spec.Number `path:"nrRowsToSkip" label:"Rows to skip" is:"vars" default:"0"`
-	Limit       spec.Number `path:"rowLimit" label:"Limit" is:"vars" default:"0" help:"The step ends at this row of a document, skipped ones included. 0 reads all."`
+	Limit       spec.Number `path:"rowLimit" label:"Limit" is:"vars" default:"0" help:"The step ends at this row of a document, skipped ones included, or at the first text or complete start tag after it. 0 reads all."`
 	TextLength  spec.Number `path:"defaultStringLen" label:"Default string length" is:"vars" default:"1024"`
 	Namespaces  bool        `path:"enableNamespaces" label:"Add namespace information"`
 	Trim        bool        `path:"enableTrim" label:"Trim strings" new:"Y"`
@@ -218,15 +217,15 @@ func (e *events) readFile(name string, encoding charset.Charset) error {
 func (e *events) read(source string, scanner *xmltree.Scanner) error {
 	e.scanner, e.rows, e.elements = scanner, 0, 0
 	e.open = append(e.open[:0], level{id: value.OfInt(0), path: value.OfString("")})
-	failure := e.send(startDocument, value.Null, value.Null)
+	failure := e.limited(e.send(startDocument, value.Null, value.Null))
 	for failure == nil {
 		token, err := scanner.Next()
 		if errors.Is(err, io.EOF) {
-			return e.send(endDocument, value.Null, value.Null)
+			return e.limited(e.send(endDocument, value.Null, value.Null))
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", source, err)
 		}
-		failure = e.take(token)
+		failure = e.limited(e.take(token))
 	}
 	return failure
 }
@@ -290,8 +289,13 @@ func (e *events) send(kind eventType, name, text value.Value) error {
 			return err
 		}
 	}
-	if e.rows == e.limit {
+	return nil
+}
+
+// limited ends the step at its limit. As in Kettle, that is never within a start tag or at an end tag.
+func (e *events) limited(err error) error {
+	if err == nil && e.limit > 0 && e.rows >= e.limit && e.kind != endElement {
 		return errEnough
 	}
-	return nil
+	return err
 }

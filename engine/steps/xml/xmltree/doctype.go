@@ -131,7 +131,7 @@ func (d *doctype) expand(dst []byte, raw string, inAttribute bool, depth int) (_
 			}
 			dst, err = d.reference(dst, name, inAttribute, depth)
 			i += len(name) + 1
-		case c < ' ' && !isChar(rune(c)):
+		case c < ' ' && !IsChar(rune(c)):
 			return nil, fmt.Errorf("XML does not allow the character %U", c)
 		case c < ' ' && inAttribute:
 			dst = append(dst, ' ')
@@ -154,7 +154,7 @@ func (d *doctype) reference(dst []byte, name string, inAttribute bool, depth int
 			base = 16
 		}
 		code, err := strconv.ParseUint(digits, base, 31)
-		if err != nil || !isChar(rune(code)) {
+		if err != nil || !IsChar(rune(code)) {
 			return nil, fmt.Errorf("%s is no character that XML allows", window.Glimpse("&"+name+";"))
 		}
 		return append(dst, string(rune(code))...), nil

@@ -55,7 +55,8 @@ func cutQuoted(text string) (quoted, rest string, ok bool) {
 	return strings.Cut(text[1:], text[:1])
 }
 
-func isChar(r rune) bool {
+// IsChar reports whether XML can hold a character.
+func IsChar(r rune) bool {
 	return r >= ' ' && r < 0xd800 || r == '\n' || r == '\t' || r == '\r' || r >= 0xe000 && r <= 0xfffd || r >= 0x10000 && r <= unicode.MaxRune
 }
 

@@ -2,19 +2,30 @@ package xmltree
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"spoon/engine/charset"
 )
 
+// Style is which of the equivalent spellings an Escaper uses, since each of Kettle's XML libraries has its own.
+type Style uint8
+
+const (
+	PlainStyle  Style = iota
+	StreamStyle       // numbers are hexadecimal, and ">" is escaped only where it might end "]]>"
+	DOMStyle          // characters beyond U+FFFF are numbers
+)
+
 // Escaper writes text for a document in an encoding. What that lacks becomes a character reference.
 type Escaper struct {
-	Encoding    charset.Charset
-	KeepGreater bool // ">" is escaped only where it must be
+	Encoding charset.Charset
+	Style    Style
 }
 
 // Text adds an element's text.
@@ -37,20 +48,29 @@ func (e Escaper) escape(dst []byte, text string, inAttribute bool) ([]byte, erro
 			escaped = "&lt;"
 		case r == '&':
 			escaped = "&amp;"
-		case r == '>' && (!e.KeepGreater || strings.HasSuffix(text[:i], "]]")):
+		case r == '>' && (e.Style != StreamStyle || !inAttribute && (i == 0 || text[i-1] == ']')):
 			escaped = "&gt;"
 		case r == '"' && inAttribute:
 			escaped = "&quot;"
-		case !isChar(r):
+		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd"):
+			return dst, errors.New("the value is not text")
+		case !IsChar(r):
 			return dst, fmt.Errorf("XML cannot hold the character %U", r)
-		case r == '\r', r < ' ' && inAttribute, r >= 0x80 && !e.Encoding.IsUTF8() && !e.Encoding.Holds(r):
-			escaped = "&#" + strconv.Itoa(int(r)) + ";"
+		case r == '\r', r < ' ' && inAttribute, r >= 0x80 && !e.Encoding.IsUTF8() && !e.Encoding.Holds(r), r > 0xffff && e.Style == DOMStyle:
+			escaped = e.reference(r)
 		default:
 			continue
 		}
-		dst, done = append(append(dst, text[done:i]...), escaped...), i+len(string(r))
+		dst, done = append(append(dst, text[done:i]...), escaped...), i+utf8.RuneLen(r)
 	}
 	return append(dst, text[done:]...), nil
+}
+
+func (e Escaper) reference(r rune) string {
+	if e.Style == StreamStyle {
+		return "&#x" + strconv.FormatInt(int64(r), 16) + ";"
+	}
+	return "&#" + strconv.Itoa(int(r)) + ";"
 }
 
 // CheckName tells why a text cannot name an element or attribute.
