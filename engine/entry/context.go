@@ -23,6 +23,17 @@ type Context struct {
 	// Resumed is how far the entry had come when its job failed, or nil. Advanced, when set, records that.
 	Resumed  *Progress
 	Advanced func(Progress)
+
+	// Trail, when set, lists the latest entry runs of the job and the jobs around it.
+	Trail func() []Visit
+}
+
+// Visit is one run of an entry.
+type Visit struct {
+	Job, Entry  string
+	Depth       int // 0 in the outermost job
+	Started     time.Time
+	Running, OK bool
 }
 
 // Progress is how far an entry that works row by row has come.
@@ -33,6 +44,15 @@ type Progress struct {
 
 // File resolves a file name.
 func (c *Context) File(name string) (vfs.File, error) { return vfs.Resolve(c.Vars, name) }
+
+// Folder resolves the name of a folder that must exist, or may be made.
+func (c *Context) Folder(name string, create bool) (vfs.File, error) {
+	folder, err := c.File(name)
+	if err != nil {
+		return folder, err
+	}
+	return folder, folder.EnsureFolder(create)
+}
 
 // AddFiles lists files in the result. It copies the list, so add many at once.
 func (c *Context) AddFiles(kind result.FileKind, files ...vfs.File) {

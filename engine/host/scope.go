@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"spoon/engine/encr"
 	"spoon/engine/logs"
 	"spoon/engine/spill"
 	"spoon/engine/value"
@@ -136,4 +137,11 @@ func splitFilename(filename string) (folder, name string) {
 		url = "file:///" + strings.ReplaceAll(strings.TrimPrefix(filepath.ToSlash(filename), "/"), "%", "%25")
 	}
 	return url[:strings.LastIndexByte(url, '/')], filepath.Base(filename)
+}
+
+// Reveal gives the password in an expanded setting, which may be "Encrypted ...", and keeps it out of the log.
+func (s *Scope) Reveal(setting string) (string, error) {
+	password, err := encr.For(s.Vars).Reveal(setting)
+	s.Log.Hide(password)
+	return password, err
 }

@@ -149,6 +149,7 @@ func (j *Job) execute(ctx context.Context, task Task, f *frame) result.Result {
 	id, end := j.tracker.Start(run)
 	f.runID, f.depth = id, run.Depth
 	c.Ctx, c.Resumed = context.WithValue(ctx, frameKey{}, f), f.progress
+	c.Trail = j.tracker.trail
 	c.Advanced = func(p entry.Progress) {
 		j.locked(func() { f.progress, f.inner, f.resume = &p, nil, nil })
 		j.notify()

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"spoon/engine/entry"
 	"spoon/engine/result"
 )
 
@@ -72,4 +73,11 @@ func (t *Tracker) forgetOld() {
 	t.runs = slices.DeleteFunc(t.runs, func(run *EntryResult) bool {
 		return run.ID <= t.lastID-trackedRuns && !run.Running() && latest[run.Entry] != run
 	})
+}
+
+func (t *Tracker) trail() (visits []entry.Visit) {
+	for _, r := range t.Results() {
+		visits = append(visits, entry.Visit{Job: r.Job, Entry: r.Entry.Name, Depth: r.Depth, Started: r.Started, Running: r.Running(), OK: r.Result.OK})
+	}
+	return visits
 }

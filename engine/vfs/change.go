@@ -166,3 +166,15 @@ func (f File) WriteWith(write func(io.Writer) error) error {
 	}
 	return out.Commit()
 }
+
+// EnsureFolder fails unless the folder exists or may be made.
+func (f File) EnsureFolder(create bool) error {
+	if create {
+		return f.MkdirAll()
+	}
+	info, err := f.Stat()
+	if err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", f)
+	}
+	return err
+}

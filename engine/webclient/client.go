@@ -17,7 +17,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"spoon/engine/encr"
 	"spoon/engine/host"
 	"spoon/engine/spec"
 )
@@ -63,8 +62,8 @@ func New(scope *host.Scope, o Options) (*Client, error) {
 	connect, connectErr := duration(o.ConnectTimeout, defaultConnectTimeout)
 	read, readErr := duration(o.ReadTimeout, 0)
 	idle, idleErr := duration(o.IdleTimeout, defaultIdleTimeout)
-	password, passwordErr := reveal(scope, o.Password)
-	roots, trustErr := trustedRoots(scope, o.TrustStore, o.TrustPassword)
+	password, passwordErr := scope.Reveal(o.Password)
+	roots, trustErr := TrustedRoots(scope, o.TrustStore, o.TrustPassword)
 	if err := errors.Join(connectErr, readErr, idleErr, passwordErr, trustErr); err != nil {
 		return nil, err
 	}
@@ -103,12 +102,6 @@ func duration(setting spec.Number, fallback time.Duration) (time.Duration, error
 		return 0, fmt.Errorf("a time-out: %w", err)
 	}
 	return cmp.Or(time.Duration(max(milliseconds, 0))*time.Millisecond, fallback), nil
-}
-
-func reveal(scope *host.Scope, setting string) (string, error) {
-	password, err := encr.For(scope.Vars).Reveal(setting)
-	scope.Log.Hide(password)
-	return password, err
 }
 
 func (c *Client) proxyFor(r *http.Request) (*url.URL, error) {

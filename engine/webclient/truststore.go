@@ -15,15 +15,15 @@ import (
 	"spoon/engine/vfs"
 )
 
-// trustedRoots reads a trust store. With none it gives nil, which means the system's certificates.
-func trustedRoots(scope *host.Scope, name, password string) (*x509.CertPool, error) {
+// TrustedRoots reads a trust store. With none it gives nil, which means the system's certificates.
+func TrustedRoots(scope *host.Scope, name, password string) (*x509.CertPool, error) {
 	if name == "" {
 		name, password = scope.Vars.Get("javax.net.ssl.trustStore"), scope.Vars.Get("javax.net.ssl.trustStorePassword")
 	}
 	if name == "" {
 		return nil, nil
 	}
-	password, err := reveal(scope, password)
+	password, err := scope.Reveal(password)
 	if err != nil {
 		return nil, err
 	}

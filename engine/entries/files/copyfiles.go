@@ -31,7 +31,7 @@ func (s *CopyFiles) Run(c *entry.Context) (bool, error) {
 	var copied []vfs.File
 	tally := c.NewTally(entry.IfNoErrors, "")
 	for _, item := range items {
-		routes, err := s.routes(c, item, entry.Search{Folders: s.EmptyFolders}, ensureFolder)
+		routes, err := s.routes(c, item, entry.Search{Folders: s.EmptyFolders}, vfs.File.EnsureFolder)
 		for ; err == nil && len(routes) > 0; routes = routes[1:] {
 			var done bool
 			if done, err = s.copy(c, routes[0]); done && s.AddToResult {

@@ -137,7 +137,7 @@ func deleteFolder(c *entry.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := ensureFolder(folder, false); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := folder.EnsureFolder(false); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return folder.RemoveAll()

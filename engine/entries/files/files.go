@@ -26,26 +26,6 @@ func (successOn) Choices() []spec.Choice {
 	}
 }
 
-// ensureFolder fails unless the folder exists or may be made.
-func ensureFolder(folder vfs.File, create bool) error {
-	if create {
-		return folder.MkdirAll()
-	}
-	info, err := folder.Stat()
-	if err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is not a folder", folder)
-	}
-	return err
-}
-
-func folderNamed(c *entry.Context, name string, create bool) (vfs.File, error) {
-	folder, err := c.File(name)
-	if err != nil {
-		return folder, err
-	}
-	return folder, ensureFolder(folder, create)
-}
-
 // stoppable fails once the job is stopped, so that a long copy ends too.
 type stoppable struct {
 	io.Reader

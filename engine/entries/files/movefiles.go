@@ -85,7 +85,7 @@ func (m *mover) ensure(folder vfs.File, create bool) error {
 	if m.Simulate && create {
 		return nil
 	}
-	return ensureFolder(folder, create)
+	return folder.EnsureFolder(create)
 }
 
 func (m *mover) moveAll(item Transfer) error {

@@ -107,7 +107,7 @@ func (s *ProcessResultFiles) Run(c *entry.Context) (bool, error) {
 	files, err := s.picked(c)
 	var folder vfs.File
 	if err == nil && s.Action != "delete" {
-		folder, err = folderNamed(c, s.Folder, s.CreateFolder)
+		folder, err = c.Folder(s.Folder, s.CreateFolder)
 	}
 	if err != nil {
 		return false, err

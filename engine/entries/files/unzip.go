@@ -80,7 +80,7 @@ func (s *Unzip) Run(c *entry.Context) (ok bool, err error) {
 	if u.wildcard, err = entry.NewWildcard(s.Include, s.Exclude); err != nil {
 		return false, err
 	}
-	if u.target, err = folderNamed(c, s.Target, s.CreateFolder); err != nil {
+	if u.target, err = c.Folder(s.Target, s.CreateFolder); err != nil {
 		return false, err
 	}
 	if u.dispose, err = afterwards(c, s.Afterwards, s.MoveTo, s.CreateMove); err != nil {

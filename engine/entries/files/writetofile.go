@@ -32,7 +32,7 @@ func (s *WriteToFile) Run(c *entry.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if err := ensureFolder(file.Parent(), s.CreateFolder); err != nil {
+	if err := file.Parent().EnsureFolder(s.CreateFolder); err != nil {
 		return false, err
 	}
 	open := file.Create

@@ -62,7 +62,7 @@ func afterwards(c *entry.Context, action, moveTo string, create bool) (func(vfs.
 	case "1":
 		return vfs.File.Remove, nil
 	case "2":
-		folder, err := folderNamed(c, moveTo, create)
+		folder, err := c.Folder(moveTo, create)
 		return func(f vfs.File) error { return f.Rename(folder.Join(f.Base())) }, err
 	}
 	return func(vfs.File) error { return nil }, nil
@@ -125,7 +125,7 @@ func (s *Zip) archive(c *entry.Context, name string) (archive vfs.File, exists b
 		}
 		archive = archive.Parent().Join(name)
 	}
-	if err := ensureFolder(archive.Parent(), s.CreateFolder); err != nil {
+	if err := archive.Parent().EnsureFolder(s.CreateFolder); err != nil {
 		return archive, false, err
 	}
 	switch exists, err = archive.Exists(); {

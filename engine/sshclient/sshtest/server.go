@@ -6,6 +6,7 @@ import (
 	"crypto/ed25519"
 	"encoding/pem"
 	"errors"
+	"io"
 	"net"
 	"sync"
 	"testing"
@@ -26,6 +27,7 @@ type Server struct {
 	Port      int
 	Dir       string
 	ClientKey []byte
+	Exec      func(command string, stdout, stderr io.Writer) (status uint32) // when set, it stands for a shell
 
 	client  ssh.PublicKey
 	mu      sync.Mutex
@@ -115,6 +117,14 @@ func (s *Server) serve(conn net.Conn) {
 func (s *Server) session(channel ssh.Channel, requests <-chan *ssh.Request) {
 	defer channel.Close()
 	for request := range requests {
+		if request.Type == "exec" && s.Exec != nil {
+			var exec struct{ Command string }
+			if request.Reply(ssh.Unmarshal(request.Payload, &exec) == nil, nil) == nil {
+				status := s.Exec(exec.Command, channel, channel.Stderr())
+				_, _ = channel.SendRequest("exit-status", false, ssh.Marshal(struct{ Status uint32 }{status}))
+			}
+			return
+		}
 		isSFTP := request.Type == "subsystem"
 		if request.Reply(isSFTP, nil) == nil && isSFTP {
 			if server, err := sftp.NewServer(channel, sftp.WithServerWorkingDirectory(s.Dir)); err == nil {
