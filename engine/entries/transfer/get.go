@@ -1,0 +1,203 @@
+package transfer
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"spoon/engine/entry"
+	"spoon/engine/result"
+	"spoon/engine/spec"
+	"spoon/engine/transfer"
+	"spoon/engine/vfs"
+)
+
+func init() {
+	gets := []string{"A file has its name only once it is whole, and a name from the server cannot lead outside the target folder."}
+	ftpGets := slices.Concat(gets, transfer.FTPDifferences, []string{"A failed login always fails the entry. Kettle counts it as one of the errors allowed."})
+	entry.Register[sftpGet](spec.About{
+		ID: "SFTP", Name: "Get a file with SFTP", Category: category, Icon: "transfer/download", SideEffects: true,
+		Help: "Fetches the files in a folder of an SFTP server.", Differences: slices.Concat(gets, transfer.SSHDifferences),
+	}, entry.Traits{})
+	entry.Register[ftpGet](spec.About{
+		ID: "FTP", Name: "Get a file with FTP", Category: category, Icon: "transfer/download", SideEffects: true,
+		Help: "Fetches the files in a folder of an FTP server.", Differences: ftpGets,
+	}, entry.Traits{})
+	entry.Register[ftpsGet](spec.About{
+		ID: "FTPS_GET", Name: "Get a file with FTPS", Category: category, Icon: "transfer/download", SideEffects: true,
+		Help: "Fetches the files in a folder of an FTP server, over TLS.", Differences: slices.Concat(ftpGets, ftpsDifferences),
+	}, entry.Traits{})
+}
+
+var ftpsDifferences = []string{"The server's certificate is verified, and files are encrypted along with the commands."}
+
+// getting is what all three entries ask.
+type getting struct {
+	Wildcard    string `path:"wildcard" label:"Wildcard" is:"regex,vars"`
+	Remove      bool   `path:"remove" label:"Delete the files from the server"`
+	Target      string `path:"targetdirectory" label:"Target folder" is:"folder,vars,required"`
+	AddToResult bool   `path:"isaddresult" label:"Add the files to the result" default:"Y"`
+}
+
+// ftpOptions is what the FTP and FTPS entries ask besides. The zero ftpOptions change nothing.
+type ftpOptions struct {
+	Binary       bool   `path:"binary" label:"Binary mode" new:"Y" help:"Without it, line ends are converted, which damages any file but plain text."`
+	Move         bool   `path:"movefiles" label:"Move the files on the server" when:"!Remove"`
+	MoveTo       string `path:"movetodirectory" label:"Move to folder" is:"vars,required" when:"Move"`
+	CreateMoveTo bool   `path:"createmovefolder" label:"Create that folder" when:"Move"`
+
+	AddDate         bool   `path:"adddate" label:"Include the date in the name" group:"Names"`
+	AddTime         bool   `path:"addtime" label:"Include the time in the name"`
+	OwnFormat       bool   `path:"SpecifyFormat" label:"Specify the date and time format"`
+	Format          string `path:"date_time_format" label:"Date and time format" is:"vars" when:"OwnFormat"`
+	BeforeExtension bool   `path:"AddDateBeforeExtension" label:"Put the date before the extension"`
+	OnlyNew         bool   `path:"only_new" label:"Do not overwrite files"`
+	IfExists        string `path:"ifFileExists" label:"If the file exists" choices:"ifFileExistsSkip=Skip it|ifFileExistsCreateUniq=Give it a unique name|ifFileExistsFail=Fail" default:"ifFileExistsSkip" is:"loose" when:"OnlyNew"`
+
+	Success string      `path:"success_condition" label:"Succeed when" choices:"success_if_no_errors=Nothing fails|success_when_at_least=At least so many files are fetched|success_if_errors_less=Fewer than so many fail" default:"success_if_no_errors" is:"loose" group:"Success"`
+	Limit   spec.Number `path:"nr_limit" label:"So many" is:"vars" new:"10" when:"!Success=success_if_no_errors"`
+}
+
+type sftpGet struct {
+	transfer.SFTPLogin
+	Folder   string `path:"sftpdirectory" label:"Remote folder" is:"vars" tab:"Files"`
+	FromRows bool   `path:"copyprevious" label:"Take the file names from the result rows"`
+	getting
+	CreateTarget bool `path:"createtargetfolder" label:"Create the target folder"`
+}
+
+func (s *sftpGet) Run(c *entry.Context) (bool, error) {
+	return download{getting: s.getting, folder: s.Folder, fromRows: s.FromRows, createTarget: s.CreateTarget}.run(c, s.SFTPLogin)
+}
+
+type ftpGet struct {
+	Server   string      `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Port     spec.Number `path:"port" label:"Port" is:"vars" new:"21"`
+	Encoding string      `path:"control_encoding" label:"Encoding of names" is:"encoding" new:"UTF-8"`
+	transfer.FTPLogin
+	transfer.SOCKSProxy
+	Folder string `path:"ftpdirectory" label:"Remote folder" is:"vars" tab:"Files"`
+	getting
+	ftpOptions
+}
+
+func (s *ftpGet) Run(c *entry.Context) (bool, error) {
+	return download{getting: s.getting, ftpOptions: s.ftpOptions, folder: s.Folder}.run(c,
+		transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, SOCKSProxy: s.SOCKSProxy, Text: !s.Binary, Encoding: s.Encoding})
+}
+
+type ftpsGet struct {
+	Server     string              `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Port       spec.Number         `path:"port" label:"Port" is:"vars" new:"21"`
+	Protection transfer.Protection `path:"connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION"`
+	transfer.FTPLogin
+	Folder string `path:"FTPSdirectory" label:"Remote folder" is:"vars" tab:"Files"`
+	getting
+	ftpOptions
+}
+
+func (s *ftpsGet) Run(c *entry.Context) (bool, error) {
+	return download{getting: s.getting, ftpOptions: s.ftpOptions, folder: s.Folder}.run(c,
+		transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, Protection: s.Protection, Text: !s.Binary})
+}
+
+// download is the work of all three.
+type download struct {
+	getting
+	ftpOptions
+	folder                 string
+	fromRows, createTarget bool
+}
+
+func (d download) run(c *entry.Context, login connector) (bool, error) {
+	pick, err := pickBy(c, d.Wildcard, d.fromRows)
+	if pick == nil || err != nil {
+		return true, err
+	}
+	target, err := c.Folder(d.Target, d.createTarget)
+	if err != nil {
+		return false, err
+	}
+	server, err := enter(c, login, d.folder, false)
+	if err != nil {
+		return false, err
+	}
+	defer server.Close()
+	if d.Move && !d.Remove {
+		if err := server.NeedFolder(d.MoveTo, d.CreateMoveTo); err != nil {
+			return false, err
+		}
+	}
+	var fetched []vfs.File
+	defer func() {
+		if d.AddToResult {
+			c.AddFiles(result.GeneralFile, fetched...)
+		}
+	}()
+	return success{d.Success, d.Limit}.eachFile(c, server, pick, func(name string) (bool, error) {
+		file, wanted, err := d.place(c, target, name)
+		if err != nil || !wanted {
+			return false, err
+		}
+		if err := server.Download(name, file); err != nil {
+			return false, err
+		}
+		switch fetched = append(fetched, file); {
+		case d.Remove:
+			return true, server.Delete(name)
+		case d.Move:
+			return true, server.Move(name, d.MoveTo)
+		}
+		return true, nil
+	})
+}
+
+// place tells where a file of the server goes, and whether it is wanted there.
+func (o ftpOptions) place(c *entry.Context, target vfs.File, name string) (file vfs.File, wanted bool, err error) {
+	if err := transfer.CheckName(name); err != nil {
+		return file, false, err
+	}
+	if name, err = stamped(c, name, o.mask(), o.BeforeExtension); err != nil {
+		return file, false, err
+	}
+	if file, err = target.Within(name); err != nil || !o.OnlyNew {
+		return file, true, err
+	}
+	switch exists, err := file.Exists(); {
+	case err != nil || !exists:
+		return file, true, err
+	case o.IfExists == "ifFileExistsFail":
+		return file, false, fmt.Errorf("%s already exists", file)
+	case o.IfExists == "ifFileExistsCreateUniq":
+		name, err = stamped(c, name, "yyyyddMM_hhmmssSSS", true) // the day stands before the month in Kettle
+		return target.Join(name), true, err
+	}
+	return file, false, nil
+}
+
+func (o ftpOptions) mask() (mask string) {
+	if o.OwnFormat && o.Format != "" {
+		return o.Format
+	}
+	if o.AddDate {
+		mask += "_yyyyMMdd"
+	}
+	if o.AddTime {
+		mask += "_HHmmssSSS"
+	}
+	return mask
+}
+
+func stamped(c *entry.Context, name, mask string, beforeExtension bool) (string, error) {
+	if mask == "" {
+		return name, nil
+	}
+	extension := ""
+	if beforeExtension {
+		extension = path.Ext(name)
+	}
+	now, err := c.FormatTime(time.Now(), mask)
+	return strings.TrimSuffix(name, extension) + now + extension, err
+}
