@@ -128,6 +128,15 @@ func (m *Map) entries() []*Entry {
 	return all
 }
 
+// All gives the keys and values, in order.
+func (m *Map) All(yield func(key, value any) bool) {
+	for _, e := range m.entries() {
+		if !yield(e.key, e.value) {
+			return
+		}
+	}
+}
+
 func (m *Map) each(part func(*Entry) any) []any {
 	entries := m.entries()
 	items := make([]any, len(entries))

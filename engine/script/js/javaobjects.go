@@ -3,6 +3,7 @@ package js
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -238,6 +239,25 @@ func (r *Runtime) addJava() {
 	_ = r.javaProto.SetSymbol(goja.SymToPrimitive, r.native(func(call goja.FunctionCall) goja.Value { // it is new
 		return r.vm.ToValue(primitive(unwrap(call.This), call.Argument(0).String()))
 	}))
+	r.hidden(r.javaProto, "toJSON", r.native(r.toJSON))
+}
+
+// toJSON keeps JSON.stringify from writing {} for a Java object.
+func (r *Runtime) toJSON(call goja.FunctionCall) goja.Value {
+	switch v := unwrap(call.This).(type) {
+	case *jdk.Date:
+		return r.vm.ToValue(time.UnixMilli(v.Millis).UTC().Format("2006-01-02T15:04:05.000Z"))
+	case jdk.Collection:
+		return r.values(goja.FunctionCall{Arguments: []goja.Value{call.This}})
+	case *jdk.Map:
+		object := r.vm.NewObject()
+		for key, item := range v.All {
+			_ = object.Set(jdk.ToString(key), r.fromJava(item)) // it is new
+		}
+		return object
+	default:
+		return r.vm.ToValue(primitive(v, "number"))
+	}
 }
 
 // primitive is what a Java object stands for in arithmetic (the hint "number"), in + and == ("default"), or as text.

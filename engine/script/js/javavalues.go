@@ -46,6 +46,7 @@ func (r *Runtime) exact(digits string) goja.Value {
 				return rethrown(own(r.vm.ToValue(jdk.DoubleOf(n)), call.Arguments...))
 			}))
 		}
+		r.hidden(r.exactProto, "toJSON", r.exactProto.Get("valueOf"))
 	}
 	return withPrototype(r.vm.NewDynamicObject(exactNumber{digits: digits}), r.exactProto)
 }

@@ -121,6 +121,8 @@ func TestExpressions(t *testing.T) {
 		{`[new Date(d), new Date(d.getTime()).toLocaleDateString(), new Date(2021, 2, 7).getYear(), protectXMLCDATA("")]`, "Wed Mar 10 2021 00:00:00 GMT-0000 (UTC),March 10, 2021,121,"},
 		{`(function () { var de = new java.util.Locale("de", "DE"), c = new java.util.GregorianCalendar(de), f = java.text.SimpleDateFormat("D", de);
 			c.setTime(d); c.add(c.DAY_OF_MONTH, -68); var day = f.format(c.getTime()); f.applyPattern("ww EEE"); return parseInt(day) + " " + f.format(c.getTime()); })()`, "1 53 Fr"},
+		{`(function () { var m = new java.util.TreeMap(); m.put("d", d); m.put("l", java.util.Arrays.asList("a", 1, java.lang.Long.MAX_VALUE)); return JSON.stringify(m); })()`,
+			`{"d":"2021-03-10T00:00:00.000Z","l":["a",1,9223372036854776000]}`},
 		{`org.pentaho.di.core.encryption.Encr.decryptPassword("2be98afc86aa7f2e4bb18bd63c99dbdde")`, "password"},
 	} {
 		if got := evaluated(t, "var r = "+c[0], nil); got != c[1] {
