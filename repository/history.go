@@ -71,7 +71,7 @@ func (r *Repository) Deleted() ([]Entry, error) {
 	if r.database == nil {
 		return nil, ErrNoHistory
 	}
-	return entries(r.database.db, "deleted AND number > 0")
+	return entries(r.database.db, "(SELECT path FROM paths WHERE paths.id = items.id)", "deleted AND number > 0")
 }
 
 // Run is one run of a document. It holds no parameter, variable or log line, since those may be secret.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strings"
 	"time"
 
 	"github.com/beevik/etree"
@@ -69,12 +70,16 @@ func ensure(tx *sql.Tx, p string) (id int64, err error) {
 	return it.id, err
 }
 
-// entries lists the items that a condition picks, each with its latest revision.
-func entries(q querier, condition string, args ...any) ([]Entry, error) {
+func children(q querier, folder string, id int64) ([]Entry, error) {
+	return entries(q, "? || name", "parent = ? AND NOT deleted", strings.TrimSuffix(folder, "/")+"/", id)
+}
+
+// entries lists the items that a condition picks, each with its latest revision. Path and condition are SQL.
+func entries(q querier, path, condition string, args ...any) ([]Entry, error) {
 	found, err := collect(q, func(e *Entry) []any { return []any{&e.Path, &e.Revision, &e.User, optionalTime{&e.Modified}} }, `
-		SELECT path, coalesce(number, 0), coalesce(user, ''), saved FROM items JOIN paths USING (id)
+		SELECT `+path+`, coalesce(number, 0), coalesce(user, ''), saved FROM items
 		LEFT JOIN revisions ON item = id AND number = (SELECT max(number) FROM revisions WHERE item = id)
-		WHERE `+condition+" ORDER BY path", args...)
+		WHERE `+condition+" ORDER BY 1", args...)
 	for i, e := range found {
 		kind, isDocument := KindOf(e.Path)
 		found[i].Kind, found[i].Folder = kind, !isDocument
@@ -97,7 +102,7 @@ func (s *sqliteStore) list(folder string) ([]Entry, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return entries(s.db, "parent = ? AND NOT deleted", id)
+	return children(s.db, folder, id)
 }
 
 func latest(q querier, p string) (data []byte, e Entry, err error) {
@@ -166,7 +171,7 @@ func (s *sqliteStore) remove(p string) error {
 		if err != nil {
 			return err
 		}
-		if inside, err := entries(tx, "parent = ? AND NOT deleted", id); err != nil {
+		if inside, err := children(tx, p, id); err != nil {
 			return err
 		} else if len(inside) > 0 {
 			return fmt.Errorf("the folder %s is not empty", p)

@@ -51,7 +51,7 @@ func (s *Session) Catalogs(ctx context.Context) ([]string, error) {
 // CurrentSchema is where a name without a schema is looked for.
 func (s *Session) CurrentSchema(ctx context.Context) (string, error) {
 	if s.settings.Schema != "" {
-		return s.stored(s.Quote(s.settings.Schema)), nil
+		return s.StoredName(s.settings.Schema), nil
 	}
 	name, err := s.Value(ctx, s.Once(s.dialect.catalog.currentSchema, nil), value.String)
 	return name.Text(), err
@@ -101,13 +101,15 @@ const standardPrimaryKey = `SELECT k.COLUMN_NAME FROM INFORMATION_SCHEMA.TABLE_C
 
 // TableOf names a table or view that Objects listed.
 func (d *Database) TableOf(o Object) Table {
-	exactly := func(name string) string {
-		if d.stored(d.Quote(name)) == name {
-			return d.Quote(name)
-		}
-		return d.dialect.quoted(name)
+	return Table{SQL: d.QuoteExactly(o.Schema) + "." + d.QuoteExactly(o.Name), schema: o.Schema, name: o.Name}
+}
+
+// QuoteExactly is Quote for a name that the database has listed, whose case must be kept.
+func (d *Database) QuoteExactly(name string) string {
+	if d.StoredName(name) == name {
+		return d.Quote(name)
 	}
-	return Table{SQL: exactly(o.Schema) + "." + exactly(o.Name), schema: o.Schema, name: o.Name}
+	return d.dialect.quoted(name)
 }
 
 // DesignOf gives the columns and the primary key of a table that Objects listed.
@@ -173,3 +175,6 @@ func (s *Session) Highest(ctx context.Context, table Table, column string) (int6
 	highest, err := s.Value(ctx, s.Once("SELECT MAX("+s.Quote(column)+") FROM "+table.SQL, nil), value.Integer)
 	return highest.Int(), err
 }
+
+// StoredName is how the database lists a name that a setting gives.
+func (d *Database) StoredName(name string) string { return d.stored(d.Quote(name)) }

@@ -25,56 +25,99 @@ type Library interface {
 	SharedConnections(from *host.Scope) ([]*etree.Element, error)
 }
 
-// sources is where connections are looked for, in Kettle's order: a shared one replaces the document's own copy.
-var sources = []func(*host.Scope) ([]*etree.Element, error){inLibrary, inSharedFile, inDocument, inRepositoryFolder}
+// Origin is where a connection is kept.
+type Origin int
+
+// The origins, in the order in which Kettle looks: a shared connection replaces the document's own copy.
+const (
+	InLibrary Origin = iota
+	InSharedFile
+	InDocument
+	InKDBFile
+)
+
+var sources = [...]func(*host.Scope) ([]Stored, error){InLibrary: inLibrary, InSharedFile: inSharedFile, InDocument: inDocument, InKDBFile: inRepositoryFolder}
+
+// Stored is a <connection> element, and where it is kept.
+type Stored struct {
+	Element *etree.Element
+	Origin  Origin
+	File    vfs.File // shared.xml or the .kdb file
+}
+
+func (s Stored) Name() string { return spec.TextAt(s.Element, "name") }
+
+func storedIn(origin Origin, file vfs.File, elements []*etree.Element) (all []Stored) {
+	for _, el := range slices.Backward(elements) { // the last of a name counts
+		all = append(all, Stored{el, origin, file})
+	}
+	return all
+}
 
 // Find gives the connection of that name, with variables as written.
 func Find(scope *host.Scope, name string) (*Connection, error) {
+	stored, err := Locate(scope, name)
+	if err != nil {
+		return nil, err
+	}
+	return ReadConnection(stored.Element), nil
+}
+
+// Locate tells where the connection of that name is kept.
+func Locate(scope *host.Scope, name string) (Stored, error) {
 	if name == "" {
-		return nil, errors.New("no database connection is chosen")
+		return Stored{}, errors.New("no database connection is chosen")
 	}
 	for _, source := range sources {
-		elements, err := source(scope)
+		all, err := source(scope)
 		if err != nil {
-			return nil, err
+			return Stored{}, err
 		}
-		for _, el := range slices.Backward(elements) {
-			if stored := spec.TextAt(el, "name"); strings.EqualFold(stored, name) || strings.EqualFold(stored, scope.Vars.Expand(name)) {
-				return ReadConnection(el), nil
+		for _, stored := range all {
+			if strings.EqualFold(stored.Name(), name) || strings.EqualFold(stored.Name(), scope.Vars.Expand(name)) {
+				return stored, nil
 			}
 		}
 	}
-	return nil, fmt.Errorf("there is no database connection %q in the document, in shared.xml or in a .kdb file", name)
+	return Stored{}, fmt.Errorf("there is no database connection %q in the document, in shared.xml or in a .kdb file", name)
 }
 
-// Names lists the connections that a document can use.
-func Names(scope *host.Scope) ([]string, error) {
-	var names []string
+// All lists the connections that a document can use, by name.
+func All(scope *host.Scope) (all []Stored, err error) {
 	for _, source := range sources {
-		elements, err := source(scope)
+		found, err := source(scope)
 		if err != nil {
 			return nil, err
 		}
-		for _, el := range elements {
-			names = append(names, spec.TextAt(el, "name"))
-		}
+		all = append(all, found...)
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
-	return slices.CompactFunc(names, strings.EqualFold), nil
+	slices.SortStableFunc(all, func(a, b Stored) int { return cmp.Compare(strings.ToLower(a.Name()), strings.ToLower(b.Name())) })
+	return slices.CompactFunc(all, func(a, b Stored) bool { return strings.EqualFold(a.Name(), b.Name()) }), nil
 }
 
-func inLibrary(scope *host.Scope) ([]*etree.Element, error) {
-	if library, ok := scope.Host.(Library); ok {
-		return library.SharedConnections(scope)
+// Names is the names of All.
+func Names(scope *host.Scope) (names []string, err error) {
+	all, err := All(scope)
+	for _, stored := range all {
+		names = append(names, stored.Name())
 	}
-	return nil, nil
+	return names, err
 }
 
-func inDocument(scope *host.Scope) ([]*etree.Element, error) {
+func inLibrary(scope *host.Scope) ([]Stored, error) {
+	library, ok := scope.Host.(Library)
+	if !ok {
+		return nil, nil
+	}
+	elements, err := library.SharedConnections(scope)
+	return storedIn(InLibrary, vfs.File{}, elements), err
+}
+
+func inDocument(scope *host.Scope) ([]Stored, error) {
 	if scope.Doc == nil {
 		return nil, nil
 	}
-	return scope.Doc.Connections(), nil
+	return storedIn(InDocument, vfs.File{}, scope.Doc.Connections()), nil
 }
 
 // SharedFile is the shared.xml that applies to the scope's document.
@@ -86,7 +129,7 @@ func SharedFile(scope *host.Scope) (vfs.File, error) {
 	return vfs.Resolve(scope.Vars, scope.Vars.Expand(name))
 }
 
-func inSharedFile(scope *host.Scope) ([]*etree.Element, error) {
+func inSharedFile(scope *host.Scope) ([]Stored, error) {
 	file, err := SharedFile(scope)
 	if err != nil {
 		return nil, err
@@ -97,11 +140,11 @@ func inSharedFile(scope *host.Scope) ([]*etree.Element, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return root.SelectElements("connection"), nil
+	return storedIn(InSharedFile, file, root.SelectElements("connection")), nil
 }
 
 // inRepositoryFolder reads the nearest .kdb files at or above the document, where a file repository keeps them.
-func inRepositoryFolder(scope *host.Scope) ([]*etree.Element, error) {
+func inRepositoryFolder(scope *host.Scope) ([]Stored, error) {
 	if scope.Doc == nil || scope.Doc.Filename() == "" {
 		return nil, nil
 	}
@@ -112,11 +155,11 @@ func inRepositoryFolder(scope *host.Scope) ([]*etree.Element, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found []*etree.Element
+	var found []Stored
 	for len(found) == 0 && file.Parent().Path() != file.Path() {
 		file = file.Parent()
-		for _, connection := range InFolder(file) {
-			found = append(found, connection)
+		for kdb, connection := range InFolder(file) {
+			found = slices.Insert(found, 0, Stored{connection, InKDBFile, kdb})
 		}
 	}
 	return found, nil

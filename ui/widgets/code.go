@@ -172,3 +172,6 @@ func (e *CodeEditor) replaceAll() {
 	a.insert(e.replacement.Text + strings.Join(kept, ""))
 	e.find(0)
 }
+
+// Selection is the text that is selected.
+func (e *CodeEditor) Selection() string { return e.area.selectedText("\n") }

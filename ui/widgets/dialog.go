@@ -32,6 +32,8 @@ type DialogOptions struct {
 	Confirm   string      // OK's label
 	OnCancel  func() bool // may keep the dialog open, by returning false
 	OnClosed  func()
+	// OnExecute, in place of OnConfirm, is called for Ctrl+Enter. The dialog stays open, and Enter alone does nothing.
+	OnExecute func()
 }
 
 // ErrStayOpen keeps a dialog open without a message, when OnConfirm returns it.
@@ -115,7 +117,7 @@ func (d *Dialog) footer() fyne.CanvasObject {
 
 func (d *Dialog) typedKey(e *fyne.KeyEvent) {
 	switch {
-	case isEnter(e.Name):
+	case isEnter(e.Name) && d.options.OnExecute == nil:
 		d.Confirm()
 	case e.Name == fyne.KeyEscape:
 		d.Cancel()
@@ -143,6 +145,10 @@ func (d *Dialog) Closed() bool { return d.ctx.Err() != nil }
 
 // Confirm does what OK does.
 func (d *Dialog) Confirm() {
+	if d.options.OnExecute != nil {
+		d.options.OnExecute()
+		return
+	}
 	var err error
 	if d.options.OnConfirm != nil && !d.Closed() {
 		err = d.options.OnConfirm()

@@ -1,0 +1,106 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+
+	"spoon/engine/database"
+	"spoon/engine/host"
+	"spoon/graph"
+	dialogs "spoon/ui/database"
+	"spoon/ui/forms"
+	"spoon/ui/widgets"
+)
+
+func init() {
+	commandTables = append(commandTables, databaseCommands)
+	viewSections = slices.Insert(viewSections, 0, (*Editor).connectionSection)
+	formHooks = append(formHooks, func(e *Editor, node *graph.Node, options *forms.Options) { e.Window.databases(options.Scope).Equip(node, options) })
+}
+
+func databaseCommands(w *Window) []Command {
+	choosing := func(label string, open func(*dialogs.Tools, string)) Command {
+		return Command{Label: label, Menu: ToolsMenu, Group: 10, Enabled: w.when(), Run: func() { w.Editor().chooseConnection(open) }}
+	}
+	return []Command{
+		{Label: lang.L("New database connection…"), Menu: ToolsMenu, Group: 10, Enabled: w.when(), Run: w.editing((*Editor).addConnection)},
+		choosing(lang.L("Edit a connection…"), func(t *dialogs.Tools, name string) { t.Edit(name, nil) }),
+		choosing(lang.L("Explore a database…"), (*dialogs.Tools).Explore),
+		choosing(lang.L("SQL editor…"), (*dialogs.Tools).EditSQL),
+		{Label: lang.L("Impact"), Menu: ActionMenu, Group: 70, Enabled: w.when(), Run: w.editing((*Editor).showImpact)},
+		{Label: lang.L("Get SQL…"), Menu: ActionMenu, Group: 70, Enabled: w.when(), Run: func() { w.databases(w.Editor().Scope()).ShowSQL() }},
+	}
+}
+
+func (w *Window) databases(scope *host.Scope) *dialogs.Tools {
+	return &dialogs.Tools{Canvas: w.Canvas(), Scope: scope, Repository: w.repository, Background: w.Background, OnShared: w.surroundingsChanged}
+}
+
+// surroundingsChanged looks again at the document in front, whose connections may be others now.
+func (w *Window) surroundingsChanged() {
+	if e := w.Editor(); e != nil {
+		e.settled()
+	}
+	w.Update()
+}
+
+func (e *Editor) addConnection() { e.Window.databases(e.Scope()).Edit("", nil) }
+
+// chooseConnection asks only when there is a choice.
+func (e *Editor) chooseConnection(open func(*dialogs.Tools, string)) {
+	e.Background(func(_ context.Context, scope *host.Scope) (func(), error) {
+		all, err := database.All(scope)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			tools := e.Window.databases(e.Scope())
+			items := mapped(all, func(stored database.Stored) *widgets.Item {
+				item := tools.Item(stored)
+				item.Activate, item.Menu = func() { open(tools, stored.Name()) }, nil
+				return item
+			})
+			switch len(items) {
+			case 0:
+				tools.Edit("", nil)
+			case 1:
+				items[0].Activate()
+			default:
+				widgets.QuickPick(e.Window.Canvas(), lang.L("Database connections"), lang.L("Type to filter."), func(query string) []*widgets.Item {
+					return widgets.Matching(items, query)
+				})
+			}
+		}, nil
+	})
+}
+
+// connectionSection shows the connections that were last found, and looks again meanwhile.
+func (e *Editor) connectionSection() *widgets.Item {
+	e.Background(func(_ context.Context, scope *host.Scope) (func(), error) {
+		all, _ := database.All(scope) // using a connection reports a faulty shared.xml
+		return func() {
+			same := slices.EqualFunc(all, e.connections, func(a, b database.Stored) bool { return a.Name() == b.Name() && a.Origin == b.Origin })
+			if e.connections = all; !same {
+				e.Window.sidebar.update()
+			}
+		}, nil
+	})
+	return &widgets.Item{
+		Label: lang.L("Database connections"), Open: true, Activate: e.addConnection,
+		Children: mapped(e.connections, e.Window.databases(e.Scope()).Item),
+		Menu:     func() []*fyne.MenuItem { return []*fyne.MenuItem{fyne.NewMenuItem(lang.L("New…"), e.addConnection)} },
+	}
+}
+
+func (e *Editor) showImpact() {
+	e.Window.Notify(lang.L("Finding the fields…"))
+	e.Background(func(ctx context.Context, scope *host.Scope) (func(), error) {
+		impacts := dialogs.Impacts(ctx, scope)
+		return func() {
+			e.ShowPanel(lang.L("Impact"), dialogs.ImpactView(impacts, func(node string) { e.reveal(e.Doc.Node(node)) }), nil)
+		}, nil
+	})
+}
