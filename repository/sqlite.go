@@ -27,6 +27,15 @@ type querier interface {
 	QueryRow(query string, args ...any) *sql.Row
 }
 
+// Exists reports whether there is a folder or file where d says.
+func (d Definition) Exists() (bool, error) {
+	place, err := d.place()
+	if err != nil {
+		return false, err
+	}
+	return place.Exists()
+}
+
 // Create makes the repository that d describes. An SQLite repository gets its first administrator, and replaces no file.
 func (d Definition) Create(admin, password string) error {
 	place, err := d.place()

@@ -18,7 +18,9 @@ import (
 func init() {
 	commandTables = append(commandTables, databaseCommands)
 	viewSections = slices.Insert(viewSections, 0, (*Editor).connectionSection)
-	formHooks = append(formHooks, func(e *Editor, node *graph.Node, options *forms.Options) { e.Window.databases(options.Scope).Equip(node, options) })
+	formHooks = append(formHooks, func(e *Editor, node *graph.Node, options *forms.Options) {
+		e.Window.databases(options.Scope).Equip(node, options)
+	})
 }
 
 func databaseCommands(w *Window) []Command {

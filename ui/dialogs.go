@@ -20,7 +20,6 @@ import (
 	"spoon/ui/settings"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
-	"spoon/ui/workspace"
 )
 
 // formHooks is where each file adds, in its init, to the dialog of a step or entry or, with a nil node, of the document.
@@ -183,14 +182,15 @@ func (e *Editor) refers() bool {
 // openReferenced opens the document that the selected step or entry runs.
 func (e *Editor) openReferenced() {
 	_, record, _ := analysis.Read(e.Node())
+	read := e.Window.reader()
 	e.Background(func(_ context.Context, scope *host.Scope) (func(), error) {
 		child, err := scope.Host.Load(scope, record.Expanded(scope.Vars.Expand).Settings().(host.Referrer).Refers())
 		if err != nil {
 			return nil, err
 		}
-		doc, version, err := workspace.Open(child.Filename())
+		doc, version, err := read(child.Filename())
 		if err != nil {
-			doc = child.Clone() // it is kept in a repository
+			return nil, err
 		}
 		return func() { e.Window.showFile(doc, version) }, nil
 	})

@@ -12,6 +12,7 @@ import (
 	"spoon/delegates"
 	"spoon/engine/analysis"
 	"spoon/engine/catalog"
+	"spoon/engine/database"
 	"spoon/engine/host"
 	"spoon/engine/vars"
 	"spoon/graph"
@@ -40,6 +41,8 @@ type Editor struct {
 	file     fileState
 	revision int // counts the changes
 	settling *time.Timer
+
+	connections []database.Stored // as last found, for the View tree
 
 	options      runOptions
 	run          *run

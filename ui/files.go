@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 
 	"spoon/engine/catalog"
 	"spoon/graph"
+	"spoon/repository"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
 )
@@ -86,8 +86,13 @@ func (w *Window) recentItems() []*fyne.MenuItem {
 
 // Open shows the document at a path or URL, and then calls opened, which may be nil.
 func (w *Window) Open(filename string, opened func(*Editor)) {
+	if w.needsLogin(filename) {
+		w.connect(func() { w.Open(filename, opened) })
+		return
+	}
+	read := w.reader()
 	w.Background(func(context.Context) (func(), error) {
-		doc, version, err := workspace.Open(filename)
+		doc, version, err := read(filename)
 		if err != nil {
 			return nil, err
 		}
@@ -114,18 +119,34 @@ func (w *Window) showFile(doc *graph.Document, version workspace.Version) *Edito
 
 // Save writes the document, asking for a name if it has none, and then calls saved, which may be nil.
 func (e *Editor) Save(saved func()) {
-	if e.Doc.Filename() == "" {
+	switch {
+	case e.Doc.Filename() == "":
 		e.saveAs(saved)
-	} else {
+	case e.Window.needsLogin(e.Doc.Filename()):
+		e.Window.connect(func() { e.Save(saved) })
+	case e.hasRevisions():
+		e.saveRevision(saved)
+	default:
 		e.store(e.Doc.Filename(), true, saved)
 	}
 }
 
 func (e *Editor) saveAs(saved func()) {
+	if e.mayStore() && (e.Doc.Filename() == "" || e.isStored()) {
+		e.saveInRepository(saved)
+	} else {
+		e.pickFile(func(path string) { e.storeAs(path, saved) })
+	}
+}
+
+func (e *Editor) pickFile(picked func(path string)) {
 	extension := e.Doc.Kind().Extension()
-	start := cmp.Or(e.Doc.Filename(), filepath.Join(e.Window.folder(), e.Doc.Name()+extension))
+	start := e.Doc.Filename()
+	if !filepath.IsAbs(start) {
+		start = filepath.Join(e.Window.folder(), e.Doc.Name()+extension)
+	}
 	options := widgets.PickOptions{Title: lang.L("Save as"), Mode: widgets.PickToSave, Start: start, Extensions: []string{extension}}
-	widgets.PickFile(e.Window.Canvas(), options, func(path string) { e.storeAs(path, saved) })
+	widgets.PickFile(e.Window.Canvas(), options, picked)
 }
 
 func (e *Editor) saveToURL() {
@@ -143,10 +164,18 @@ func (e *Editor) saveToURL() {
 	})
 }
 
-// storeAs names the document after its new file, as Spoon does.
-func (e *Editor) storeAs(filename string, saved func()) {
+// isFree says so when another tab has the file.
+func (e *Editor) isFree(filename string) bool {
 	if other := e.Window.editorOf(filename); other != nil && other != e {
 		e.Window.Fail(errors.New(lang.L("{{.Name}} is open in another tab. Close that one first.", named(filepath.Base(filename)))))
+		return false
+	}
+	return true
+}
+
+// storeAs names the document after its new file, as Spoon does.
+func (e *Editor) storeAs(filename string, saved func()) {
+	if !e.isFree(filename) {
 		return
 	}
 	if filename != e.Doc.Filename() {
@@ -167,23 +196,26 @@ func (e *Editor) store(filename string, careful bool, saved func()) {
 		return
 	}
 	var over workspace.Version
-	if e.file.saving = true; careful {
+	if e.file.saving = true; careful && filename == e.Doc.Filename() {
 		over = e.file.version
 	}
+	r, comment := e.Window.repository, e.file.comment
 	e.Window.working.Add(1)
 	e.Window.Background(func(context.Context) (func(), error) {
 		defer e.Window.working.Done()
-		name, err := workspace.Store(filename, data, over)
+		name, version, err := write(r, filename, data, over, careful, comment)
 		return func() {
 			next := e.file.next
 			e.file.saving, e.file.next = false, nil
-			switch {
+			switch conflict, refused := errors.AsType[*repository.ConflictError](err); {
+			case refused:
+				e.askToReplace(conflict, filename, saved)
 			case errors.Is(err, workspace.ErrChanged):
 				e.askToOverwrite(saved)
 			case err != nil:
 				e.Window.Fail(err)
 			default:
-				e.file.version = workspace.VersionOf(data)
+				e.file.version, e.file.comment = version, ""
 				e.Window.state.Remember(name)
 				stored(name)
 				e.saved(saved, next)

@@ -37,6 +37,7 @@ type fileState struct {
 	version workspace.Version // that was opened or saved
 	seen    time.Time         // when the file had been changed, at the last look
 	draftID string
+	comment string // for the revision that is being saved
 	saving  bool
 	next    func() // a save that waits for this one
 }
@@ -165,8 +166,9 @@ func (e *Editor) lookAtFile() func() func() {
 func (e *Editor) reload() {
 	w, filename := e.Window, e.Doc.Filename()
 	load := func() {
+		read := w.reader()
 		w.Background(func(context.Context) (func(), error) {
-			doc, version, err := workspace.Open(filename)
+			doc, version, err := read(filename)
 			return func() {
 				if at := slices.Index(w.tabs, e.tab); at >= 0 && err == nil {
 					fresh := w.newEditor(doc)

@@ -49,8 +49,10 @@ func (w *Window) stored(filename string) (place string, ok bool) {
 	return w.repository.Path(filename)
 }
 
-func (e *Editor) isStored() bool     { _, ok := e.Window.stored(e.Doc.Filename()); return ok }
-func (e *Editor) mayStore() bool     { return e.Window.repository != nil && !e.Window.repository.ReadOnly() }
+func (e *Editor) isStored() bool { _, ok := e.Window.stored(e.Doc.Filename()); return ok }
+func (e *Editor) mayStore() bool {
+	return e.Window.repository != nil && !e.Window.repository.ReadOnly()
+}
 func (e *Editor) hasRevisions() bool { return e.isStored() && e.Window.repository.KeepsHistory() }
 
 func (w *Window) connect(then func()) {

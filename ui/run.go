@@ -110,7 +110,11 @@ func (u unsaved) Load(ref host.Reference) (*graph.Document, error) {
 	if doc := u.docs[workspace.FullName(ref.Filename)]; doc != nil {
 		return doc, nil
 	}
-	return u.Repository.Load(ref)
+	doc, err := u.Repository.Load(ref)
+	if err != nil {
+		return nil, err
+	}
+	return cmp.Or(u.docs[doc.Filename()], doc), nil
 }
 
 func (w *Window) withUnsaved() execution.Repository {

@@ -16,6 +16,7 @@ import (
 	"spoon/engine/execution"
 	"spoon/engine/step"
 	"spoon/engine/vars"
+	"spoon/repository"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
@@ -26,6 +27,7 @@ type Window struct {
 	fyne.Window
 	// Repository, when set, is asked for the documents that others refer to.
 	Repository execution.Repository
+	repository *repository.Repository // the one that the user has connected to, or nil
 
 	ctx     context.Context // ends when the window closes
 	cancel  context.CancelFunc
@@ -243,6 +245,9 @@ func (w *Window) Update() {
 	title := "Spoon"
 	if e := w.Editor(); e != nil {
 		title = e.Doc.Name() + " - Spoon"
+	}
+	if w.repository != nil {
+		title += " [" + w.repository.Definition().Name + "]"
 	}
 	if title != w.Title() {
 		w.SetTitle(title)

@@ -127,7 +127,9 @@ func test(ctx context.Context, draft forms.Draft) (func(*forms.Form), error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(f *forms.Form) { f.SetStatus(lang.L("Connected to {{.Name}}", named(software)), widget.SuccessImportance) }, nil
+	return func(f *forms.Form) {
+		f.SetStatus(lang.L("Connected to {{.Name}}", named(software)), widget.SuccessImportance)
+	}, nil
 }
 
 // store writes a connection that is kept outside the document, or removes it when el is nil.
@@ -202,8 +204,8 @@ func (t *Tools) Item(stored database.Stored) *widgets.Item {
 			fyne.NewMenuItem(lang.L("SQL editor…"), func() { t.EditSQL(name) }),
 			fyne.NewMenuItemSeparator(),
 			fyne.NewMenuItem(lang.L("Duplicate…"), func() {
- t.locate(name, func(now database.Stored) { t.Add(copyTo, now.Element, nil) })
-}),
+				t.locate(name, func(now database.Stored) { t.Add(copyTo, now.Element, nil) })
+			}),
 			share,
 			fyne.NewMenuItem(lang.L("Delete"), func() { t.Delete(stored) }),
 		}

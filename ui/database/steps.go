@@ -86,7 +86,9 @@ func (t target) columns(ctx context.Context) ([]database.Column, error) {
 	if t.table == "" {
 		return nil, errChooseTable()
 	}
-	return ask(ctx, t.db, func(s *database.Session) ([]database.Column, error) { return s.Columns(ctx, s.Table(t.schema, t.table)) })
+	return ask(ctx, t.db, func(s *database.Session) ([]database.Column, error) {
+		return s.Columns(ctx, s.Table(t.schema, t.table))
+	})
 }
 
 func lookUp(ctx context.Context, draft forms.Draft, role spec.Role) (names []string, err error) {

@@ -5,8 +5,8 @@ package repository
 import (
 	"context"
 	"errors"
-	"strings"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"

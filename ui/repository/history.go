@@ -16,7 +16,9 @@ import (
 const mostRuns = 1000
 
 // Revisions opens the list of a document's saves.
-func (t *Tools) Revisions(path string) *widgets.Dialog { return t.revisions(path, func() {}, func() {}) }
+func (t *Tools) Revisions(path string) *widgets.Dialog {
+	return t.revisions(path, func() {}, func() {})
+}
 
 // revisions calls restored when one was restored, and opened when one was opened.
 func (t *Tools) revisions(path string, restored, opened func()) (dialog *widgets.Dialog) {
