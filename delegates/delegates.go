@@ -65,7 +65,7 @@ func Scope(doc *graph.Document, config ExecutionConfiguration) (*host.Scope, err
 func ScopeIn(space *vars.Space, doc *graph.Document, config ExecutionConfiguration) *host.Scope {
 	space.SetAll(config.Variables)
 	root := host.Root(space, logs.New(doc.Name(), config.LogLevel, config.LogSinks...), NewHost(config.Repository))
-	root.Arguments = config.Arguments
+	root.Arguments, root.Servlet, root.JobBatch.ID = config.Arguments, config.Servlet, config.JobBatchID
 	scope := root.Enter(doc, config.Parameters)
 	if !config.ReplayDate.IsZero() {
 		scope.Started, scope.Replays = config.ReplayDate, true

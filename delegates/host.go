@@ -2,7 +2,6 @@ package delegates
 
 import (
 	"context"
-	"fmt"
 
 	"spoon/engine/execution"
 	"spoon/engine/host"
@@ -26,7 +25,7 @@ func (h *localHost) Run(ctx context.Context, child host.Child) (result.Result, e
 	case err != nil:
 		return result.Result{}, err
 	case child.Server != "":
-		return result.Result{}, fmt.Errorf("running on the slave server %q is not supported", child.Server)
+		return runRemotely(ctx, child)
 	case child.Scope.Doc.Kind() == graph.Job:
 		j, record, err := newJob(ctx, job.Options{Scope: child.Scope, Previous: child.Previous})
 		if err != nil {

@@ -43,6 +43,7 @@ type sniffer struct {
 	sample
 	step   string
 	copyNr int
+	input  bool
 	full   context.CancelFunc
 }
 
@@ -54,7 +55,7 @@ func startTransformation(ctx context.Context, doc *graph.Document, config TransE
 	r := &transRun{localRun: local, config: config, kept: map[string]*sample{}}
 	r.trans, r.record, err = newTrans(ctx, trans.Options{
 		Scope: r.scope, Previous: config.Previous, SafeMode: config.SafeMode,
-		Preview: config.Preview, PreviewEffects: config.PreviewEffects, Tap: r.tap, HopTap: config.HopTap,
+		Preview: config.Preview, PreviewEffects: config.PreviewEffects, Tap: r.tap, HopTap: config.HopTap, ReadTap: r.readTap,
 	})
 	if err != nil {
 		return nil, err
@@ -83,13 +84,7 @@ func (r *transRun) tap(name string, copyNr int, b *row.Batch) {
 	}
 	r.rowsMu.Lock()
 	defer r.rowsMu.Unlock()
-	for _, s := range r.sniffers {
-		if s.step == name && (s.copyNr < 0 || s.copyNr == copyNr) {
-			if s.add(b); s.room == 0 {
-				s.full()
-			}
-		}
-	}
+	r.feedSniffers(name, copyNr, false, b)
 	if r.config.KeepRows <= 0 {
 		return
 	}
@@ -101,6 +96,22 @@ func (r *transRun) tap(name string, copyNr int, b *row.Batch) {
 	if len(r.config.Preview) > 0 && !slices.ContainsFunc(r.config.Preview, wantsMore) {
 		r.previewed = true
 		r.cancel()
+	}
+}
+
+func (r *transRun) readTap(name string, copyNr int, b *row.Batch) {
+	r.rowsMu.Lock()
+	defer r.rowsMu.Unlock()
+	r.feedSniffers(name, copyNr, true, b)
+}
+
+func (r *transRun) feedSniffers(name string, copyNr int, input bool, b *row.Batch) {
+	for _, s := range r.sniffers {
+		if s.step == name && s.input == input && (s.copyNr < 0 || s.copyNr == copyNr) {
+			if s.add(b); s.room == 0 {
+				s.full()
+			}
+		}
 	}
 }
 
@@ -117,13 +128,22 @@ func (r *transRun) Rows(step string) []*row.Batch {
 }
 
 func (r *transRun) Sniff(ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error) {
+	return r.sniff(ctx, step, copyNr, n, false)
+}
+
+// SniffInput is Sniff for the rows that a step copy reads.
+func (r *transRun) SniffInput(ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error) {
+	return r.sniff(ctx, step, copyNr, n, true)
+}
+
+func (r *transRun) sniff(ctx context.Context, step string, copyNr, n int, input bool) ([]*row.Batch, error) {
 	node := r.scope.Doc.Node(step)
 	if node == nil {
 		return nil, fmt.Errorf("there is no step %q", step)
 	}
 	ctx, full := context.WithCancel(ctx)
 	defer full()
-	s := &sniffer{sample{room: max(n, 0)}, node.Name(), copyNr, full}
+	s := &sniffer{sample{room: max(n, 0)}, node.Name(), copyNr, input, full}
 	r.rowsMu.Lock()
 	r.sniffers = append(r.sniffers, s)
 	r.rowsMu.Unlock()

@@ -129,7 +129,10 @@ func SharedFile(scope *host.Scope) (vfs.File, error) {
 	return vfs.Resolve(scope.Vars, scope.Vars.Expand(name))
 }
 
-func inSharedFile(scope *host.Scope) ([]Stored, error) {
+func inSharedFile(scope *host.Scope) ([]Stored, error) { return SharedObjects(scope, "connection") }
+
+// SharedObjects gives the elements with a tag in the SharedFile, which may be missing.
+func SharedObjects(scope *host.Scope, tag string) ([]Stored, error) {
 	file, err := SharedFile(scope)
 	if err != nil {
 		return nil, err
@@ -140,7 +143,7 @@ func inSharedFile(scope *host.Scope) ([]Stored, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return storedIn(InSharedFile, file, root.SelectElements("connection")), nil
+	return storedIn(InSharedFile, file, root.SelectElements(tag)), nil
 }
 
 // inRepositoryFolder reads the nearest .kdb files at or above the document, where a file repository keeps them.

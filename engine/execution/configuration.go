@@ -2,6 +2,7 @@ package execution
 
 import (
 	"context"
+	"io"
 	"io/fs"
 	"time"
 
@@ -48,6 +49,8 @@ type Configuration struct {
 	Arguments  []string
 	ReplayDate time.Time
 	Previous   result.Result
+	JobBatchID int64     // passed by the job on another machine that starts this run
+	Servlet    io.Writer // gets what steps pass to the servlet; nil means the standard output
 
 	LogLevel    logs.Level
 	LogSinks    []logs.Sink // get every line as it is logged

@@ -38,7 +38,9 @@ type Child struct {
 	Scope    *Scope // from Scope.Enter
 	Previous result.Result
 	Server   string // a slave server's name, or blank to run here
+	Caller   *Scope // with a Server: the scope that knows it
 	Detached bool   // with a Server: do not wait for the run to end
+	Export   bool   // with a Server: also send the documents that it refers to
 }
 
 // Referrer is the settings of a step or entry that runs another document.

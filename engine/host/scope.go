@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -25,6 +26,7 @@ type Scope struct {
 	Log       *logs.Channel
 	Host      Host
 	Memory    *spill.Budget
+	Servlet   io.Writer // the answer to the request that started the run; nil when there is none
 	Arguments []string
 	Given     map[string]string // the values that the document's parameters were given, defaults aside
 	Started   time.Time         // when the document's run began, or the date that it replays

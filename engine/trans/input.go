@@ -74,6 +74,9 @@ func (s *stream) Next() (*row.Batch, error) {
 	if err != nil {
 		return nil, err
 	}
+	if tap := c.t.options.ReadTap; tap != nil {
+		tap(c.name, c.ctx.Copy, b)
+	}
 	read := c.ctx.Counts.Read.Add(int64(b.Len))
 	if c.errorHop != nil {
 		if err := c.errorHop.checkAtMinimum(read - int64(b.Len)); err != nil {

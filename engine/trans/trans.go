@@ -33,6 +33,8 @@ type Options struct {
 	Tap func(step string, copyNr int, b *row.Batch)
 	// HopTap sees every batch that enters a hop, error hops too, on the sender's goroutine.
 	HopTap func(from, to string, b *row.Batch)
+	// ReadTap is Tap for the batches that a step reads.
+	ReadTap func(step string, copyNr int, b *row.Batch)
 	// BatchSize, when set, is the most rows in a batch. It never changes a result.
 	BatchSize int
 }

@@ -78,6 +78,12 @@ func joinSurrogates(text string) string {
 	})
 }
 
+// DescribesMachine reports a variable that is true only of this machine, such as its home folder.
+func DescribesMachine(name string) bool {
+	_, is := javaProperties()[name]
+	return is || name == "KETTLE_HOME" || name == "KETTLE_SHARED_OBJECTS"
+}
+
 func javaProperties() map[string]string {
 	home, _ := os.UserHomeDir()
 	dir, _ := os.Getwd()

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/crypto/cryptobyte"
 	"software.sslmate.com/src/go-pkcs12"
 
 	"spoon/engine/charset"
@@ -130,13 +129,6 @@ func TestTheServerNamesTheEncoding(t *testing.T) {
 	contains(t, fetch(t, Options{}, Request{URL: address}), "UTF-8")
 }
 
-func jksOf(certificate []byte, password string) []byte {
-	var b cryptobyte.Builder
-	b.AddBytes([]byte(jksMagic + "\x00\x00\x00\x01" + "\x00\x00\x00\x02\x00\x01a" + "datetime" + "\x00\x05X.509"))
-	b.AddUint32LengthPrefixed(func(b *cryptobyte.Builder) { b.AddBytes(certificate) })
-	return append(b.BytesOrPanic(), jksDigest(b.BytesOrPanic(), password)...)
-}
-
 func TestTLSIsVerified(t *testing.T) {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "safe") }))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
@@ -149,7 +141,7 @@ func TestTLSIsVerified(t *testing.T) {
 		t.Fatal(err)
 	}
 	raw := server.Certificate().Raw
-	stores := map[string][]byte{"jks": jksOf(raw, "changeit"), "p12": p12, "pem": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: raw})}
+	stores := map[string][]byte{"p12": p12, "pem": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: raw})}
 	for name, data := range stores {
 		store := filepath.Join(t.TempDir(), name)
 		if err := os.WriteFile(store, data, 0o600); err != nil {
@@ -160,25 +152,4 @@ func TestTLSIsVerified(t *testing.T) {
 			contains(t, fetch(t, Options{TrustStore: store, TrustPassword: "wrong"}, Request{URL: server.URL}), "password")
 		}
 	}
-}
-
-// The store was made by Java's keytool, and holds a key pair and a trusted certificate.
-func TestJKSFromJava(t *testing.T) {
-	data, err := os.ReadFile("testdata/store.jks")
-	if err != nil {
-		t.Fatal(err)
-	}
-	certificates, err := readJKS(data, "changeit")
-	if err != nil || len(certificates) != 2 || certificates[0].Subject.CommonName != "test" {
-		t.Errorf("got %d certificates, %v", len(certificates), err)
-	}
-}
-
-func FuzzJKS(f *testing.F) {
-	f.Add(jksOf([]byte("certificate"), ""))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if certificates, err := readJKS(data, ""); err != nil && certificates != nil {
-			t.Error("a damaged store gave certificates")
-		}
-	})
 }

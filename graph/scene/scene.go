@@ -51,6 +51,8 @@ type Look struct {
 	Icon func(*graph.Node) string
 	// Role is not asked about error hops, nor in a job.
 	Role func(*graph.Hop) Role
+	// Marks gives what a node shows from the start.
+	Marks func(*graph.Node) Marks
 }
 
 // Measure gives the width of a line of text.
@@ -165,6 +167,9 @@ func (s *Scene) Bounds() Rect {
 
 func newNode(model *graph.Node, look Look, measure Measure) *Node {
 	n := &Node{Model: model, At: VecOf(model.Position())}
+	if look.Marks != nil {
+		n.Marks = look.Marks(model)
+	}
 	if look.Icon != nil {
 		n.icon = look.Icon(model)
 	}

@@ -100,6 +100,9 @@ func (c *command) execute() (code int, err error) {
 		c.listParameters(doc)
 		return exitNotLoaded, nil
 	}
+	if name := c.text("export"); name != "" {
+		return codeOf(c.export(doc, name))
+	}
 	c.warnOfUnused(doc)
 	return c.run(doc), nil
 }
@@ -146,7 +149,7 @@ func (c *command) openLog() (closeLog func(), err error) {
 }
 
 func (c *command) load() (*graph.Document, error) {
-	for _, name := range []string{"export", "zip", "jarfile"} {
+	for _, name := range []string{"zip", "jarfile"} {
 		if text := c.text(name); text != "" && !strings.EqualFold(text, "N") && !strings.EqualFold(text, "false") {
 			return nil, fmt.Errorf("-%s is not supported", name)
 		}

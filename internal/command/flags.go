@@ -40,7 +40,8 @@ func flagsFor(kind graph.Kind) []flag {
 		return append(common,
 			flag{"resume", switched, "goes on from where the last run with these parameters failed or was killed"},
 			flag{"startentry", valued, "starts at this entry"},
-			flag{"export", switched, ""}, flag{"custom", pairs, ""},
+			flag{"export", valued, "packs the job and all that it refers to in this zip file, and runs nothing"},
+			flag{"custom", pairs, ""},
 		)
 	}
 	return append(common,

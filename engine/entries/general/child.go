@@ -20,6 +20,7 @@ type Child struct {
 	Server           string `path:"slave_server_name" label:"Slave server" is:"server,vars"`
 	Wait             bool   `path:"wait_until_finished" label:"Wait for the remote run to end" default:"Y" when:"Server"`
 	FollowAbort      bool   `path:"follow_abort_remote" label:"Stop the remote run when this job is stopped" when:"Server" inert:"As in Kettle, a run that is waited for is always stopped."`
+	Export           bool   `path:"pass_export" label:"Send the documents that it refers to along" when:"Server" new:"Y"`
 	EveryRow         bool   `path:"exec_per_row" label:"Execute for every input row"`
 
 	LogFile         `tab:"Logging"`
@@ -114,7 +115,7 @@ func (s *Child) start(c *entry.Context, scope *host.Scope, r *entry.Row) (outcom
 	if r != nil && !s.RowArguments {
 		c.Result.Rows = []*row.Batch{r.Batch}
 	}
-	child := host.Child{Scope: scope, Previous: c.Result, Server: s.Server, Detached: !s.Wait}
+	child := host.Child{Scope: scope, Previous: c.Result, Server: s.Server, Caller: c.Scope, Detached: !s.Wait, Export: s.Export}
 	child.Previous.EntryNr++
 	if s.RunConfiguration == localConfiguration {
 		child.Server = ""

@@ -15,7 +15,6 @@ import (
 	"spoon/engine/step"
 	"spoon/engine/steps/json/jsonpath"
 	"spoon/engine/value"
-	"spoon/engine/vfs"
 )
 
 func init() {
@@ -49,7 +48,7 @@ type Output struct {
 	OpenLate    bool             `path:"file/DoNotOpenNewFileInit" label:"Do not create the file at the start" when:"Operation=writetofile|both" inject:"DONT_CREATE_AT_START"`
 	Encoding    string           `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" when:"Operation=writetofile|both" inject:"ENCODING"`
 	AddToResult bool             `path:"AddToResult" label:"Add the file names to the result" when:"Operation=writetofile|both" inject:"ADD_TO_RESULT"`
-	ToServlet   bool             `path:"file/servlet_output" label:"Pass the output to a servlet" unsupported:"write a file instead" inject:"PASS_TO_SERVLET"`
+	ToServlet   bool             `path:"file/servlet_output" label:"Pass the output to a servlet" help:"It answers Carte's executeTrans request, or else goes to the standard output." inject:"PASS_TO_SERVLET"`
 
 	Fields []OutputField `path:"fields/field" label:"Fields" tab:"Fields" fill:"input"`
 }
@@ -88,7 +87,7 @@ type blockWriter struct {
 	written int
 
 	part    int
-	file    *vfs.Output
+	file    files.Sink
 	encoder io.WriteCloser
 	buffer  *bufio.Writer
 }
@@ -229,7 +228,7 @@ func (w *blockWriter) writeFile() error {
 
 func (w *blockWriter) openFile() error {
 	suffix, err := w.File.Suffix(w.c)
-	if w.File.FileName == "" {
+	if w.File.FileName == "" && !w.ToServlet {
 		err = errors.New("the file name is not set")
 	}
 	if err != nil {
@@ -243,7 +242,7 @@ func (w *blockWriter) openFile() error {
 		suffix += "_" + w.c.Partition
 	}
 	name := w.File.FileName + suffix + files.Ending(part, w.File.Extension)
-	if w.file, err = files.Create(w.c, name, files.Writing{Append: w.Append, MakeFolder: w.MakeFolder, AddToResult: w.AddToResult}); err != nil {
+	if w.file, err = files.CreateOrServe(w.c, w.ToServlet, name, files.Writing{Append: w.Append, MakeFolder: w.MakeFolder, AddToResult: w.AddToResult}); err != nil {
 		return err
 	}
 	w.buffer.Reset(w.file)

@@ -31,6 +31,10 @@ type JobExecutor struct {
 	Execution
 }
 
+func (s *JobExecutor) Refers() host.Reference {
+	return host.Refer(graph.Job, s.Method, s.Filename, s.Directory, s.JobName)
+}
+
 func (*JobExecutor) Layout(*step.Design) (*row.Layout, error) { return row.NewLayout(), nil }
 
 func (s *JobExecutor) TargetLayout(d *step.Design, target string) (*row.Layout, error) {
@@ -44,7 +48,7 @@ func (s *JobExecutor) TargetLayout(d *step.Design, target string) (*row.Layout, 
 }
 
 func (s *JobExecutor) Open(c *step.Context) (step.Work, error) {
-	doc, err := c.Host.Load(c.Scope, host.Refer(graph.Job, s.Method, s.Filename, s.Directory, s.JobName))
+	doc, err := c.Host.Load(c.Scope, s.Refers())
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,11 @@ func (s *Subtransformation) load(from *host.Scope) (*graph.Document, error) {
 	if from.Host == nil {
 		return nil, errors.New("no other transformation can be loaded here")
 	}
-	return from.Host.Load(from, host.Refer(graph.Transformation, s.Method, s.Filename, s.Directory, s.TransName))
+	return from.Host.Load(from, s.Refers())
+}
+
+func (s *Subtransformation) Refers() host.Reference {
+	return host.Refer(graph.Transformation, s.Method, s.Filename, s.Directory, s.TransName)
 }
 
 // Passed is a value for a parameter or variable of a sub-transformation. With no value it takes the variable of its name.

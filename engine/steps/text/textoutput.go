@@ -41,7 +41,7 @@ type TextFileOutput struct {
 	WaitForRow       bool   `path:"file/do_not_open_new_file_init" label:"Do not create the file at the start" inject:"DO_NOT_CREATE_FILE_AT_STARTUP"`
 	AddToResult      bool   `path:"file/add_to_result_filenames" label:"Add the file names to the result" default:"Y" inject:"ADD_TO_RESULT"`
 	IsCommand        bool   `path:"file/is_command" label:"The name is a command that reads the rows" inject:"RUN_AS_COMMAND"`
-	ToServlet        bool   `path:"file/servlet_output" label:"Pass the output to a servlet" unsupported:"write a file instead" inject:"PASS_TO_SERVLET"`
+	ToServlet        bool   `path:"file/servlet_output" label:"Pass the output to a servlet" help:"It answers Carte's executeTrans request, or else goes to the standard output." inject:"PASS_TO_SERVLET"`
 
 	Append      bool              `path:"file/append" label:"Append" tab:"Content" inject:"APPEND"`
 	Separator   string            `path:"separator" label:"Separator" is:"vars" new:";" help:"$[09] is a tab." inject:"SEPARATOR"`

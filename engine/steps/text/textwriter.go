@@ -212,6 +212,9 @@ func (w *textWriter) create(name string) (*textFile, error) {
 	if w.splitEvery > 0 {
 		part = w.part
 	}
+	if w.ToServlet {
+		name = "servlet"
+	}
 	stem := name + w.suffix
 	name = stem + files.Ending(part, w.Extension)
 	entry := path.Base(strings.ReplaceAll(name, `\`, "/"))
@@ -228,7 +231,7 @@ func (w *textWriter) create(name string) (*textFile, error) {
 	if file := w.byFile[target.String()]; file != nil {
 		return file, nil
 	}
-	out, err := files.Create(w.c, name, files.Writing{Append: w.Append, MakeFolder: w.MakeFolder, AddToResult: w.AddToResult})
+	out, err := files.CreateOrServe(w.c, w.ToServlet, name, files.Writing{Append: w.Append, MakeFolder: w.MakeFolder, AddToResult: w.AddToResult})
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,6 @@ import (
 	"spoon/engine/step"
 	"spoon/engine/steps/xml/xmltree"
 	"spoon/engine/value"
-	"spoon/engine/vfs"
 )
 
 func init() {
@@ -33,7 +32,7 @@ type Output struct {
 	File        files.OutputName `path:"file" tab:"File"`
 	OpenLate    bool             `path:"file/do_not_open_newfile_init" label:"Do not create the file at the start" inject:"DO_NOT_CREATE_FILE_AT_STARTUP"`
 	AddToResult bool             `path:"file/add_to_result_filenames" label:"Add the file names to the result" inject:"ADD_TO_RESULT"`
-	ToServlet   bool             `path:"file/servlet_output" label:"Pass the output to a servlet" unsupported:"write a file instead" inject:"PASS_TO_SERVLET"`
+	ToServlet   bool             `path:"file/servlet_output" label:"Pass the output to a servlet" help:"It answers Carte's executeTrans request, or else goes to the standard output." inject:"PASS_TO_SERVLET"`
 
 	Zipped     bool   `path:"file/zipped" label:"Zipped" tab:"Content" inject:"ZIPPED"`
 	Encoding   string `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" inject:"ENCODING"`
@@ -80,7 +79,7 @@ type fileWriter struct {
 	columns []column
 	text    []byte
 
-	file            *vfs.Output
+	file            files.Sink
 	packer, encoder io.WriteCloser
 	parts, rows     int
 }
@@ -105,7 +104,7 @@ func (s *Output) Open(c *step.Context) (step.Work, error) {
 
 func (w *fileWriter) openFile() error {
 	suffix, err := w.File.Suffix(w.c)
-	if w.File.FileName == "" {
+	if w.File.FileName == "" && !w.ToServlet {
 		err = errors.New("the file name is not set")
 	}
 	if err != nil {
@@ -120,7 +119,7 @@ func (w *fileWriter) openFile() error {
 	if w.Zipped {
 		name, packing = base+".zip", files.Zip
 	}
-	file, err := files.Create(w.c, name, files.Writing{AddToResult: w.AddToResult})
+	file, err := files.CreateOrServe(w.c, w.ToServlet, name, files.Writing{AddToResult: w.AddToResult})
 	if err != nil {
 		return err
 	}
