@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"path"
 	"slices"
 	"strings"
@@ -136,11 +137,14 @@ func (s *Server) upload(name string, content io.Reader) error {
 	if err == nil {
 		err = s.replace(partial, name)
 	}
-	if err != nil {
-		_ = s.remove(partial) // it may never have been made
-		return fmt.Errorf("%w (it is sent as %s and then renamed; if the server forbids that, set %s=Y)", err, partial, InPlaceVariable)
+	if err == nil {
+		return nil
 	}
-	return nil
+	_ = s.remove(partial) // it may never have been made
+	if _, broken := errors.AsType[*net.OpError](err); broken {
+		return err
+	}
+	return fmt.Errorf("%w (it is sent as %s and then renamed; if the server forbids that, set %s=Y)", err, partial, InPlaceVariable)
 }
 
 // UploadFile sends a file.

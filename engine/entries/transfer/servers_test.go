@@ -3,12 +3,13 @@ package transfer
 import (
 	"bufio"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"net"
 	"net/http"
+	"net/textproto"
 	"os"
 	"strconv"
 	"strings"
@@ -74,22 +75,17 @@ func (d faultyDisk) Rename(c *ftpd.Context, from, to string) error {
 	return d.Driver.Rename(c, from, to)
 }
 
-func startFTP(t *testing.T, certificate *tls.Config, explicit bool) server {
+func startFTP(t *testing.T, certificate *tls.Config) server {
 	files := entrytest.New(t)
 	disk, err := file.NewDriver(files.Dir)
 	if err != nil {
 		t.Fatal(err)
 	}
 	listener, port := nettest.Listen(t)
-	commands := maps.Clone(ftpd.DefaultCommands())
-	if !explicit { // the library forgets that an implicit connection is secure
-		commands["PBSZ"], commands["PROT"] = commands["NOOP"], commands["NOOP"]
-	}
 	s, err := ftpd.NewServer(&ftpd.Options{
-		Commands: commands,
-		Driver:   faultyDisk{disk}, Auth: &ftpd.SimpleAuth{Name: sshtest.User, Password: sshtest.Password}, Perm: ftpd.NewSimplePerm("ann", "ann"),
+		Driver: faultyDisk{disk}, Auth: &ftpd.SimpleAuth{Name: sshtest.User, Password: sshtest.Password}, Perm: ftpd.NewSimplePerm("ann", "ann"),
 		Hostname: nettest.Host, Port: listener.Addr().(*net.TCPAddr).Port, Logger: new(ftpd.DiscardLogger),
-		TLS: certificate != nil, TLSConfig: certificate, ExplicitFTPS: explicit, ForceTLS: explicit,
+		TLS: certificate != nil, TLSConfig: certificate, ExplicitFTPS: true, ForceTLS: certificate != nil,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -106,11 +102,34 @@ func startFTP(t *testing.T, certificate *tls.Config, explicit bool) server {
 	return server{files, port}
 }
 
+// startImplicitFTPS puts TLS from the start in front of an explicit server, because the library's own implicit mode encrypts no files.
+func startImplicitFTPS(t *testing.T, certificate *tls.Config) server {
+	behind := startFTP(t, certificate)
+	identity, _ := x509.ParseCertificate(certificate.Certificates[0].Certificate[0])
+	trust := &tls.Config{ServerName: nettest.Host, RootCAs: x509.NewCertPool()}
+	trust.RootCAs.AddCert(identity)
+	listener, port := nettest.Listen(t)
+	nettest.Serve(tls.NewListener(listener, certificate), func(client net.Conn) {
+		conn, err := net.Dial("tcp", net.JoinHostPort(nettest.Host, behind.port))
+		if err != nil {
+			return
+		}
+		commands := textproto.NewConn(conn)
+		_, _, _ = commands.ReadResponse(220)
+		_ = commands.PrintfLine("AUTH TLS")
+		_, _, _ = commands.ReadResponse(234)
+		join(client, client, tls.Client(conn, trust), "220 ready\r\n")
+	})
+	return server{behind.Job, port}
+}
+
 func relay(client net.Conn, from io.Reader, address string, agreed string) {
-	target, err := net.Dial("tcp", address)
-	if err != nil {
-		return
+	if target, err := net.Dial("tcp", address); err == nil {
+		join(client, from, target, agreed)
 	}
+}
+
+func join(client net.Conn, from io.Reader, target net.Conn, agreed string) {
 	_, _ = io.WriteString(client, agreed)
 	go func() {
 		_, _ = io.Copy(target, from)

@@ -39,9 +39,9 @@ func TestPutGetAndDeleteOnEveryProtocol(t *testing.T) {
 		put, get, protocol, protection string
 	}{
 		"SFTP":     {sftp, "SFTPPUT", "SFTP", "SFTP", ""},
-		"FTP":      {startFTP(t, nil, false), "FTP_PUT", "FTP", "FTP", ""},
-		"explicit": {startFTP(t, certificate, true), "FTPS_PUT", "FTPS_GET", "FTPS", "AUTH_TLS_FTP_CONNECTION"},
-		"implicit": {startFTP(t, certificate, false), "FTPS_PUT", "FTPS_GET", "FTPS", "IMPLICIT_SSL_FTP_CONNECTION"},
+		"FTP":      {startFTP(t, nil), "FTP_PUT", "FTP", "FTP", ""},
+		"explicit": {startFTP(t, certificate), "FTPS_PUT", "FTPS_GET", "FTPS", "AUTH_TLS_FTP_CONNECTION"},
+		"implicit": {startImplicitFTPS(t, certificate), "FTPS_PUT", "FTPS_GET", "FTPS", "IMPLICIT_SSL_FTP_CONNECTION"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j, big := entrytest.New(t), strings.Repeat("\xff\r\n\n\x00", 100_000)
@@ -105,7 +105,7 @@ func TestSFTPOptions(t *testing.T) {
 }
 
 func TestNoHalfFileAndNoneOutside(t *testing.T) {
-	s, j := startFTP(t, nil, false), entrytest.New(t)
+	s, j := startFTP(t, nil), entrytest.New(t)
 	s.Write(tree{"broken": "whole", "good": "1", "outside": "2"})
 	j.Write(tree{"in/broken": "previous"})
 	get := []string{"targetdirectory", "${DIR}/in", "remove", "Y"}
@@ -119,7 +119,7 @@ func TestNoHalfFileAndNoneOutside(t *testing.T) {
 }
 
 func TestFTPOptions(t *testing.T) {
-	s, j := startFTP(t, nil, false), entrytest.New(t)
+	s, j := startFTP(t, nil), entrytest.New(t)
 	proxy, asked := startSOCKSProxy(t)
 	j.Write(tree{"a.txt": "1\n2\r\n3\r"})
 	j.Expect(true, "FTP_PUT", s.with("localDirectory", "${DIR}", "binary", "N", "socksproxy_host", nettest.Host, "socksproxy_port", proxy))
@@ -144,7 +144,7 @@ func TestFTPOptions(t *testing.T) {
 }
 
 func TestAServerThatForbidsRenaming(t *testing.T) {
-	s, j := startFTP(t, nil, false), entrytest.New(t)
+	s, j := startFTP(t, nil), entrytest.New(t)
 	j.Write(tree{"fixed": "1"})
 	j.Expect(false, "FTP_PUT", s.with("localDirectory", "${DIR}", "remove", "Y"))
 	logs(t, j, transfer.InPlaceVariable)
