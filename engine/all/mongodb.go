@@ -1,0 +1,3 @@
+package all
+
+import _ "spoon/engine/steps/mongodb" // registers its types
