@@ -44,6 +44,9 @@ type Editor interface {
 	End() int
 	// Insert moves the rows from one on down by n.
 	Insert(row, n int) error
+	// Link makes a cell a hyperlink, to a place in the workbook when the target starts with an apostrophe.
+	// With restyle it becomes blue and underlined.
+	Link(row, column int, target string, restyle bool) error
 	// Save writes the workbook. With recalculate it works out the formulas' results, where the format's editor can.
 	Save(w io.Writer, recalculate bool) error
 }

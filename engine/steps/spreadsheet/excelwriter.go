@@ -21,7 +21,7 @@ func init() {
 			"A null clears the cell that it is written over.",
 			"An xlsx sheet is protected too when that is asked for.",
 			"A whole number of more than 15 digits, or a date before 1900, is written as text, because a cell would change it.",
-			"Formulas, links and comments need xlsx; so does pushing rows down in a workbook with formulas.",
+			"Writing formulas needs xlsx; so does pushing rows down in a workbook with formulas.",
 			"Several steps may write to one existing file at once.",
 		},
 	}, step.Traits{Reads: step.ReadsNamedOrAll})
@@ -66,7 +66,7 @@ type WriterField struct {
 	TitleStyleCell string     `path:"titleStyleCell" label:"Title style from cell" inject:"TITLESTYLE"`
 	Formula        bool       `path:"formula" label:"Holds a formula" inject:"FORMULA"`
 	LinkField      string     `path:"hyperlinkField" label:"Hyperlink field" is:"field" inject:"HYPERLINKFIELD"`
-	CommentField   string     `path:"commentField" label:"Comment field" is:"field" inject:"CELLCOMMENT"`
+	CommentField   string     `path:"commentField" label:"Comment field" is:"field" help:"For xlsx only, as in Kettle." inject:"CELLCOMMENT"`
 	AuthorField    string     `path:"commentAuthorField" label:"Comment author field" is:"field" inject:"COMMENTAUTHOR"`
 }
 

@@ -23,7 +23,7 @@ type Look struct {
 	HeaderFill        Color       `path:"header_background_color" label:"Background" is:"loose" default:"none" inject:"HEADER_BACKGROUND_COLOR"`
 	HeaderHeight      spec.Number `path:"header_row_height" label:"Row height" default:"255" help:"In twentieths of a point." inject:"HEADER_ROW_HEIGHT"`
 	HeaderAlignment   string      `path:"header_alignment" label:"Alignment" is:"loose" default:"left" choices:"left=Left|right=Right|center=Centre|fill=Fill|general=General|justify=Justify" inject:"HEADER_ALIGNMENT"`
-	HeaderImage       string      `path:"header_image" label:"Image" is:"file,vars" unsupported:"put the picture in a template instead" inject:"HEADER_IMAGE"`
+	HeaderImage       string      `path:"header_image" inert:"Kettle leaves it out too, but for the later parts of a split file; put a picture in a template" inject:"HEADER_IMAGE"`
 
 	RowFont  Typeface    `path:"row_font_name" label:"Font" is:"loose" default:"arial" group:"Rows" inject:"ROW_FONT_NAME"`
 	RowSize  spec.Number `path:"row_font_size" label:"Size" default:"10" inject:"ROW_FONT_SIZE"`

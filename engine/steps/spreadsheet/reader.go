@@ -175,8 +175,12 @@ func (s *sheetReader) checkHeader(row int, cells []workbook.Cell) error {
 		}
 		return nil
 	}
-	if len(s.names) > 1 && slices.EqualFunc(texts[:min(len(texts), len(s.names))], s.names, files.SameName) {
-		return fmt.Errorf("the header is in row %d, below a title; set the start row to %d%s", row+1, row, files.ReadAnyway)
+	for at := 0; len(s.names) > 1 && at+len(s.names) <= len(texts); at++ {
+		if slices.EqualFunc(texts[at:at+len(s.names)], s.names, files.SameName) {
+			column := s.start.Column + at
+			return fmt.Errorf("the header is lower down, at cell %s; set the start row to %d and the start column to %d%s",
+				workbook.Address(row, column), row, column, files.ReadAnyway)
+		}
 	}
 	s.seeksHeader = row < s.start.Row+mostTitles
 	return nil

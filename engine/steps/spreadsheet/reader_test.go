@@ -111,6 +111,7 @@ func TestFilesThatDoNotFit(t *testing.T) {
 	for want, name := range map[string]string{
 		`row 1 has "item" in column 2`: sheetOf(t, "", []any{"qty", "item"}),
 		"set the start row to 2":       sheetOf(t, "", []any{"Stock"}, nil, []any{"item", "qty"}),
+		"lower down, at cell B2":       sheetOf(t, "", nil, []any{nil, "item", "qty"}),
 		"read it with CSV file input":  file("item,qty\n"),
 		"it is a web page":             file("<html><table>"),
 		"it is empty":                  file(""),

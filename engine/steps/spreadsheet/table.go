@@ -265,18 +265,16 @@ func widthOf(cell workbook.Cell, format string) int {
 }
 
 func (t *table) annotate(row int, b *row.Batch, i int) (err error) {
-	book, isXLSX := t.sheet.(*xlsx.Editor)
+	book := t.sheet.(workbook.Editor) // open sees to that
+	commented, takesComments := book.(*xlsx.Editor)
 	for j := 0; err == nil && j < len(t.columns); j++ {
 		column := &t.columns[j]
 		link, comment := column.link.text(b, i), column.comment.text(b, i)
-		if !isXLSX && link+comment != "" {
-			return fmt.Errorf("field %q: links and comments cannot be written to an xls file; use xlsx", column.Name)
-		}
 		if link != "" {
 			err = book.Link(row, t.column+j, link, t.styles[j] != workbook.Unchanged)
 		}
-		if err == nil && comment != "" {
-			err = book.Comment(row, t.column+j, cmp.Or(column.author.text(b, i), "Spoon"), comment)
+		if err == nil && comment != "" && takesComments {
+			err = commented.Comment(row, t.column+j, cmp.Or(column.author.text(b, i), "Spoon"), comment)
 		}
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 // grid is a sheet taken apart: its columns and cells, and the records before and after them.
 type grid struct {
 	head, tail []record
+	links      []record // new ones
 	columns    map[int]record
 	rows       []gridRow
 	arena      []byte
@@ -198,5 +199,6 @@ func (g *grid) records() []record {
 			records = append(append(records, cell.record), cell.following...)
 		}
 	}
-	return append(records, g.tail...)
+	at := g.linksPlace()
+	return append(append(append(records, g.tail[:at]...), g.links...), g.tail[at:]...)
 }

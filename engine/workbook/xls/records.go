@@ -39,6 +39,7 @@ const (
 	idLabelSST      = 0x0FD
 	idExtSST        = 0x0FF
 	idTabIDs        = 0x13D
+	idValidations   = 0x1B2
 	idHyperlink     = 0x1B8
 	idDimensions    = 0x200
 	idBlank         = 0x201
@@ -56,6 +57,8 @@ const (
 	idFormat        = 0x41E
 	idSharedFormula = 0x4BC
 	idBOF           = 0x809
+	idSheetExt      = 0x862
+	idFeatureHeader = 0x867
 
 	biff5, biff8 = 0x500, 0x600
 	maxRecord    = 8224

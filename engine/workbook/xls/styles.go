@@ -11,6 +11,8 @@ import (
 // plainXF is the style of a cell that has none. Those before it are Excel's own.
 const plainXF = 15
 
+const xfSize = 20
+
 func xfOf(id workbook.StyleID) uint16 { return uint16(cmp.Or(id, plainXF)) }
 
 func plainStyles() []record {
@@ -46,6 +48,17 @@ func (e *Editor) placeOf(r record) int {
 	return len(known)
 }
 
+// skippedFont is the number that no font has.
+const skippedFont = 4
+
+func (e *Editor) fontID(font record) uint16 {
+	at := e.placeOf(font)
+	if at >= skippedFont {
+		at++
+	}
+	return uint16(at)
+}
+
 func (e *Editor) formatID(code string) uint16 {
 	next := workbook.FirstOwnFormat
 	for _, r := range e.all(idFormat) {
@@ -59,7 +72,7 @@ func (e *Editor) formatID(code string) uint16 {
 }
 
 func (e *Editor) Derive(base workbook.StyleID, change workbook.Style) (workbook.StyleID, error) {
-	const xfSize, longestFormat = 20, 255
+	const longestFormat = 255
 	styles := e.all(idXF)
 	if int(xfOf(base)) >= len(styles) || len(styles[xfOf(base)].data) != xfSize {
 		return 0, errDamaged
@@ -69,11 +82,7 @@ func (e *Editor) Derive(base workbook.StyleID, change workbook.Style) (workbook.
 	old := styles[xfOf(base)]
 	xf := slices.Clone(old.data)
 	if change.Font.Name != "" {
-		font := e.placeOf(fontRecord(change.Font))
-		if font >= 4 {
-			font++ // no font has the number 4
-		}
-		le.PutUint16(xf, uint16(font))
+		le.PutUint16(xf, e.fontID(fontRecord(change.Font)))
 	}
 	if change.Format != "" && (!change.Fallback || old.word(2) == 0) {
 		le.PutUint16(xf[2:], e.formatID(change.Format))
@@ -89,7 +98,12 @@ func (e *Editor) Derive(base workbook.StyleID, change workbook.Style) (workbook.
 	if slices.Equal(xf, old.data) {
 		return base, nil
 	}
+	return e.own(xf), nil
+}
+
+// own adds a style that is a changed copy of another.
+func (e *Editor) own(xf []byte) workbook.StyleID {
 	const ownsAllParts, hasExtension = 0xFC, 2
 	xf[9], xf[17] = ownsAllParts, xf[17]&^hasExtension
-	return workbook.StyleID(e.placeOf(record{idXF, xf})), nil
+	return workbook.StyleID(e.placeOf(record{idXF, xf}))
 }

@@ -133,3 +133,26 @@ func FuzzStream(f *testing.F) {
 		}
 	})
 }
+
+// TestDamagedCompoundFiles sets each number of a file's header and tables to values that lead astray.
+func TestDamagedCompoundFiles(t *testing.T) {
+	var whole bytes.Buffer
+	if err := writeCompound(&whole, make([]byte, 4096)); err != nil {
+		t.Fatal(err)
+	}
+	refused := 0
+	for _, part := range [][2]int{{24, 84}, {9 * sectorSize, 9*sectorSize + 256}, {10 * sectorSize, 10*sectorSize + 44}} {
+		for at := part[0]; at < part[1]; at += 4 {
+			for _, number := range []uint32{0, 1, 8, 9, 1 << 24, 1<<31 - 1, endOfChain, unused} {
+				file := bytes.Clone(whole.Bytes())
+				le.PutUint32(file[at:], number)
+				if _, err := OpenCompound(bytes.NewReader(file), int64(len(file))); err != nil {
+					refused++
+				}
+			}
+		}
+	}
+	if _, err := OpenCompound(bytes.NewReader(whole.Bytes()), 3000); err == nil || refused == 0 {
+		t.Errorf("a file cut short gives %v, and %d damaged ones were refused", err, refused)
+	}
+}

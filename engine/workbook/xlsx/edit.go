@@ -180,8 +180,6 @@ func (e *Editor) Protect(password string) error {
 	return e.file.ProtectSheet(e.sheet, &excelize.SheetProtectionOptions{Password: password, SelectLockedCells: true, SelectUnlockedCells: true})
 }
 
-// Link makes a cell a hyperlink, to a place in the workbook when the target starts with an apostrophe.
-// With restyle it becomes blue and underlined.
 func (e *Editor) Link(row, column int, target string, restyle bool) error {
 	address, kind := workbook.Address(row, column), "External"
 	if strings.HasPrefix(target, "'") {
