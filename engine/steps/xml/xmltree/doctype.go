@@ -11,10 +11,11 @@ import (
 	"spoon/engine/text/window"
 )
 
-// The limits on a document's own entities.
+// The limits on a document's own declarations.
 const (
 	mostExpanded    = 16 << 20 // bytes, with each use counting for a few
 	deepestEntities = 32
+	mostDefaults    = 100 // for one element
 )
 
 // doctype is what a document declares in its own DOCTYPE.
@@ -105,6 +106,9 @@ func (d *doctype) declare(declaration string) error {
 			}
 			d.defaults[name] = append(d.defaults[name], rawAttr{definition[1], text})
 		}
+	}
+	if len(d.defaults[name]) > mostDefaults {
+		return fmt.Errorf("<%s> has more than %d attributes with a default", name, mostDefaults)
 	}
 	return nil
 }
