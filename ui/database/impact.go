@@ -3,6 +3,7 @@ package database
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
@@ -119,7 +120,7 @@ func impactsOf(base Impact, record spec.Record, in *row.Layout) (all []Impact) {
 			}
 		}
 	}
-	if len(all) == 0 || len(all) == 1 && all[0].Effect != base.Effect {
+	if all = slices.Compact(all); len(all) == 0 || len(all) == 1 && all[0].Effect != base.Effect {
 		add(base.Effect, "", "", "")
 	}
 	return all
