@@ -103,21 +103,20 @@ func (t *Tools) ShowSQL() *widgets.Dialog {
 			code.SetText("-- " + strings.ReplaceAll(n.err.Error(), "\n", "\n-- "))
 		}
 	}
-	list.OnOpen = func(n need) {
-		if n.db != nil {
-			t.editSQL(n.db, n.script+"\n")
-		}
+	opening := func(label string, script func(need) string) *widgets.Button {
+		return widgets.NewButton(label, func() {
+			if n, ok := list.Current(); ok && n.db != nil {
+				t.editSQL(n.db, script(n))
+			}
+		})
 	}
-	all := widgets.NewButton(lang.L("Open all for this connection in the SQL editor"), func() {
-		if n, ok := list.Current(); ok && n.db != nil {
-			t.editSQL(n.db, scriptFor(list.Items(), n.db))
-		}
-	})
-	code.Disable()
+	one := opening(lang.L("Open in the SQL editor"), func(need) string { return code.Text() })
+	all := opening(lang.L("Open all for this connection"), func(n need) string { return scriptFor(list.Items(), n.db) })
+	list.OnOpen = func(need) { one.OnTapped() }
 	scope, height := t.Snapshot(), float32(260)
 	dialog := widgets.ShowDialog(t.Canvas, widgets.DialogOptions{
 		Title: lang.L("SQL for {{.Name}}", named(scope.Doc.Name())), Icon: theme.Icon("database/sql"), Size: fyne.NewSize(900, 600),
-		Content: widgets.NewDock(list.Table, code, true, &height).View, Focus: list.Table, Buttons: []fyne.CanvasObject{all},
+		Content: widgets.NewDock(list.Table, code, true, &height).View, Focus: list.Table, Buttons: []fyne.CanvasObject{one, all},
 	})
 	dialog.Run(lang.L("Asking the databases…"), func(ctx context.Context) (func(), error) {
 		s := survey{ctx: ctx, seen: map[string]bool{}}

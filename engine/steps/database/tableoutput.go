@@ -32,7 +32,6 @@ type TableOutput struct {
 	Truncate     bool        `path:"truncate" label:"Truncate table" inject:"TRUNCATE_TABLE"`
 	IgnoreErrors bool        `path:"ignore_errors" label:"Ignore insert errors" inject:"IGNORE_INSERT_ERRORS" help:"It does not apply to batch updates."`
 	UseBatch     bool        `path:"use_batch" label:"Use batch update for inserts" new:"Y" inject:"USE_BATCH_UPDATE" help:"Rows are held until a commit is due, and sent on after it."`
-	Specify      bool        `path:"specify_fields" label:"Specify database fields" inject:"SPECIFY_DATABASE_FIELDS"`
 
 	Partitioned    bool   `path:"partitioning_enabled" label:"Partition data over tables" tab:"Main options" inject:"PARTITION_OVER_TABLES"`
 	PartitionField string `path:"partitioning_field" label:"Partitioning field" is:"field,vars,required" when:"Partitioned" inject:"PARTITIONING_FIELD"`
@@ -44,7 +43,8 @@ type TableOutput struct {
 	ReturnKey      bool   `path:"return_keys" label:"Return auto-generated key" inject:"RETURN_AUTO_GENERATED_KEY"`
 	KeyField       string `path:"return_field" label:"Name of auto-generated key field" is:"newfield,vars" when:"ReturnKey" inject:"AUTO_GENERATED_KEY_FIELD"`
 
-	Fields []OutputColumn `path:"fields/field" label:"Fields to insert" tab:"Database fields" when:"Specify" fill:"input" is:"required"`
+	Specify bool           `path:"specify_fields" label:"Specify database fields" tab:"Database fields" inject:"SPECIFY_DATABASE_FIELDS"`
+	Fields  []OutputColumn `path:"fields/field" label:"Fields to insert" when:"Specify" fill:"input" is:"required"`
 }
 
 // OutputColumn is a column, and the field that goes into it.
