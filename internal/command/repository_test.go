@@ -82,6 +82,8 @@ func testRepository(t *testing.T, kind repository.Type) {
 		{pan, "-rep=typo -norep -file=good.ktr", 0, "Finished!"},
 		{kitchen, "-rep=team -listjobs", 0, "backup\nother\n"},
 		{kitchen, "-rep=team -dir=/etl -job=main", 0, "in /etl."},
+		{kitchen, "-rep=team -dir=/etl -job=main -export=job.zip", 0, "job.zip!/main.kjb"},
+		{kitchen, "-file=zip:job.zip!/main.kjb -startentry=b", 0, "Finished!"},
 		{kitchen, "-rep=team -job=other", 1, `not to "prod"`},
 		{kitchen, "-rep=team -job=backup", 1, "good.ktr exists already"},
 	} {

@@ -127,6 +127,7 @@ type sqlEditor struct {
 	start   *widgets.Button
 	stop    *widgets.Button
 	cancel  context.CancelFunc // nil unless a script is running
+	settled string             // the text as it came, or as it was last executed
 
 	pages      *widgets.Pages
 	statements *panels.List[outcome]
@@ -149,14 +150,23 @@ func (t *Tools) editSQL(db *database.Database, script string) *sqlEditor {
 		Title: lang.L("SQL editor: {{.Name}}", named(db.Name())), Icon: theme.Icon("database/sql"), Size: fyne.NewSize(900, 640),
 		Content: widgets.NewDock(e.code, e.pages.View, true, &height).View, Focus: e.code.Input(), Buttons: []fyne.CanvasObject{e.start, e.stop},
 		OnExecute: e.execute, OnClosed: func() { go e.console.close() },
-		OnCancel: func() bool {
-			if e.cancel != nil {
-				widgets.Ask(t.Canvas, e.Title(), lang.L("A statement is still running."), widgets.Answer{Label: lang.L("Stop and close"), Action: e.Close})
-			}
-			return e.cancel == nil
-		},
+		OnCancel: e.mayClose,
 	})
+	e.settled = script
 	return e
+}
+
+// mayClose asks before a stray Esc ends a statement, or throws away SQL that was typed and never executed.
+func (e *sqlEditor) mayClose() bool {
+	switch {
+	case e.cancel != nil:
+		widgets.Ask(e.tools.Canvas, e.Title(), lang.L("A statement is still running."), widgets.Answer{Label: lang.L("Stop and close"), Action: e.Close})
+	case e.code.Text() != e.settled:
+		widgets.Ask(e.tools.Canvas, e.Title(), lang.L("Discard your changes?"), widgets.Answer{Label: lang.L("Discard"), Action: e.Close})
+	default:
+		return true
+	}
+	return false
 }
 
 func (e *sqlEditor) execute() {
@@ -168,7 +178,7 @@ func (e *sqlEditor) execute() {
 		script = e.code.Text()
 	}
 	running, cancel := context.WithCancel(context.Background())
-	e.cancel = cancel
+	e.cancel, e.settled = cancel, e.code.Text()
 	e.start.Disable()
 	e.stop.Enable()
 	e.Run(lang.L("Executing…"), func(closed context.Context) (func(), error) {

@@ -77,7 +77,9 @@ func (d *connector) load(name string) {
 			d.list.SetItems(items)
 			at := max(0, slices.IndexFunc(all, func(one repository.Definition) bool { return one.Name == name || name == "" && one.Default }))
 			d.list.MoveTo(at)
-			d.choose(append(all, repository.Definition{})[at])
+			if d.choose(append(all, repository.Definition{})[at]); d.chosen.Type == repository.SQLite && widgets.TopDialog(d.canvas) == d.Dialog {
+				d.canvas.Focus(d.user)
+			}
 		}, err
 	})
 }
@@ -177,8 +179,15 @@ func (d *connector) define(old repository.Definition) {
 
 // store makes the repository if it is missing, and lists it.
 func (d *connector) store(form *widgets.Dialog, old, edited repository.Definition) {
+	outranked := slices.DeleteFunc(slices.Clone(d.all), func(other repository.Definition) bool {
+		return other == old || !other.Default || !edited.Default || !other.Supported()
+	})
 	list := func() (func(), error) {
 		err := repository.Define(edited)
+		for _, other := range outranked {
+			other.Default = false
+			err = errors.Join(err, repository.Define(other))
+		}
 		if err == nil && old.Name != "" && !strings.EqualFold(old.Name, edited.Name) {
 			err = repository.Forget(old.Name)
 		}

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
-	"strings"
 
 	"spoon/engine/vars"
 	"spoon/engine/vfs"
 	"spoon/graph"
+	"spoon/repository"
 )
 
 // Version tells the contents of a file apart. It is blank for no file.
@@ -84,11 +83,4 @@ func Store(filename string, data []byte, over Version) (string, error) {
 }
 
 // KindOf tells a document by the ending of its name.
-func KindOf(filename string) (kind graph.Kind, ok bool) {
-	for _, kind := range []graph.Kind{graph.Transformation, graph.Job} {
-		if strings.EqualFold(filepath.Ext(filename), kind.Extension()) {
-			return kind, true
-		}
-	}
-	return 0, false
-}
+func KindOf(filename string) (kind graph.Kind, ok bool) { return repository.KindOf(filename) }
