@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"spoon/engine/charset"
 	"spoon/engine/vfs"
 )
 
@@ -47,6 +48,9 @@ func (b mbox) split(lines *bufio.Reader, visit func(*Message) error) error {
 		line, err := lines.ReadBytes('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
+		}
+		if m.Number == 0 {
+			line = []byte(charset.TrimMark(string(line)))
 		}
 		switch {
 		case len(line) == 0 || gap != nil && bytes.HasPrefix(line, []byte(separator)):

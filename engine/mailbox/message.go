@@ -191,6 +191,9 @@ func (m *Message) Body() (text, contentType string, err error) {
 			return nil
 		}
 		data, err := io.ReadAll(p.Content)
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			err = nil // some programs leave out the last boundary
+		}
 		text, contentType = decode(string(data), params["charset"]), cmp.Or(p.header.Get("Content-Type"), "text/plain")
 		return cmp.Or(err, found)
 	})

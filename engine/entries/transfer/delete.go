@@ -4,31 +4,31 @@ import (
 	"slices"
 
 	"spoon/engine/entry"
+	"spoon/engine/fileserver"
 	"spoon/engine/spec"
-	"spoon/engine/transfer"
 )
 
 func init() {
 	entry.Register[ftpDelete](spec.About{
 		ID: "FTP_DELETE", Name: "FTP delete", Category: category, Icon: "transfer/delete", SideEffects: true,
 		Help: "Deletes files in a folder of an FTP, FTPS or SFTP server. A blank wildcard deletes nothing.",
-		Differences: slices.Concat(transfer.FTPDifferences, transfer.SSHDifferences, []string{
+		Differences: slices.Concat(fileserver.FTPDifferences, fileserver.SSHDifferences, []string{
 			"Asked for at least so many files, it fails when there were fewer. Kettle succeeds.",
 		}),
 	}, entry.Traits{})
 }
 
 type ftpDelete struct {
-	Protocol   string              `path:"protocol" label:"Protocol" choices:"FTP=FTP|FTPS=FTPS|SFTP=SFTP|SSH=SFTP, with a key or proxy" default:"FTP" tab:"Server"`
-	Server     string              `path:"servername" label:"Server" is:"vars,required"`
-	Port       spec.Number         `path:"port" label:"Port" is:"vars" new:"21"`
-	Protection transfer.Protection `path:"ftps_connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION" when:"Protocol=FTPS"`
-	UseKey     bool                `path:"publicpublickey" label:"Use a private key" when:"Protocol=SSH"`
-	KeyFile    string              `path:"keyfilename" label:"Private key file" is:"file,vars,required" when:"UseKey"`
-	Passphrase string              `path:"keyfilepass" label:"Passphrase" is:"secret,vars" when:"UseKey"`
-	transfer.FTPLogin
+	Protocol   string                `path:"protocol" label:"Protocol" choices:"FTP=FTP|FTPS=FTPS|SFTP=SFTP|SSH=SFTP, with a key or proxy" default:"FTP" tab:"Server"`
+	Server     string                `path:"servername" label:"Server" is:"vars,required"`
+	Port       spec.Number           `path:"port" label:"Port" is:"vars" new:"21"`
+	Protection fileserver.Protection `path:"ftps_connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION" when:"Protocol=FTPS"`
+	UseKey     bool                  `path:"publicpublickey" label:"Use a private key" when:"Protocol=SSH"`
+	KeyFile    string                `path:"keyfilename" label:"Private key file" is:"file,vars,required" when:"UseKey"`
+	Passphrase string                `path:"keyfilepass" label:"Passphrase" is:"secret,vars" when:"UseKey"`
+	fileserver.FTPLogin
 	UseProxy bool `path:"useproxy" label:"Use the proxy" when:"Protocol=SSH"`
-	transfer.SOCKSProxy
+	fileserver.SOCKSProxy
 
 	Folder   string      `path:"ftpdirectory" label:"Remote folder" is:"vars" tab:"Files"`
 	FromRows bool        `path:"copyprevious" label:"Take the file names from the result rows"`
@@ -40,15 +40,15 @@ type ftpDelete struct {
 func (s *ftpDelete) login() connector {
 	switch s.Protocol {
 	case "FTP":
-		return transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, SOCKSProxy: s.SOCKSProxy}
+		return fileserver.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, SOCKSProxy: s.SOCKSProxy}
 	case "FTPS":
-		return transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, Protection: s.Protection}
+		return fileserver.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, Protection: s.Protection}
 	}
-	login := transfer.SFTPLogin{Server: s.Server, Port: s.Port, User: s.User, Password: s.Password}
+	login := fileserver.SFTPLogin{Server: s.Server, Port: s.Port, User: s.User, Password: s.Password}
 	if s.Protocol == "SSH" {
 		login.UseKey, login.KeyFile, login.Passphrase = s.UseKey, s.KeyFile, s.Passphrase
 		if s.UseProxy {
-			login.SSHProxy = transfer.SSHProxy{ProxyHost: s.ProxyHost, ProxyPort: s.ProxyPort, ProxyUser: s.ProxyUser, ProxyPassword: s.ProxyPassword}
+			login.SSHProxy = fileserver.SSHProxy{ProxyHost: s.ProxyHost, ProxyPort: s.ProxyPort, ProxyUser: s.ProxyUser, ProxyPassword: s.ProxyPassword}
 		}
 	}
 	return login

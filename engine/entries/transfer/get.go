@@ -8,18 +8,18 @@ import (
 	"time"
 
 	"spoon/engine/entry"
+	"spoon/engine/fileserver"
 	"spoon/engine/result"
 	"spoon/engine/spec"
-	"spoon/engine/transfer"
 	"spoon/engine/vfs"
 )
 
 func init() {
 	gets := []string{"A file has its name only once it is whole, and a name from the server cannot lead outside the target folder."}
-	ftpGets := slices.Concat(gets, transfer.FTPDifferences, []string{"A failed login always fails the entry. Kettle counts it as one of the errors allowed."})
+	ftpGets := slices.Concat(gets, fileserver.FTPDifferences, []string{"A failed login always fails the entry. Kettle counts it as one of the errors allowed."})
 	entry.Register[sftpGet](spec.About{
 		ID: "SFTP", Name: "Get a file with SFTP", Category: category, Icon: "transfer/download", SideEffects: true,
-		Help: "Fetches the files in a folder of an SFTP server.", Differences: slices.Concat(gets, transfer.SSHDifferences),
+		Help: "Fetches the files in a folder of an SFTP server.", Differences: slices.Concat(gets, fileserver.SSHDifferences),
 	}, entry.Traits{})
 	entry.Register[ftpGet](spec.About{
 		ID: "FTP", Name: "Get a file with FTP", Category: category, Icon: "transfer/download", SideEffects: true,
@@ -61,7 +61,7 @@ type ftpOptions struct {
 }
 
 type sftpGet struct {
-	transfer.SFTPLogin
+	fileserver.SFTPLogin
 	Folder   string `path:"sftpdirectory" label:"Remote folder" is:"vars" tab:"Files"`
 	FromRows bool   `path:"copyprevious" label:"Take the file names from the result rows"`
 	getting
@@ -76,8 +76,8 @@ type ftpGet struct {
 	Server   string      `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
 	Port     spec.Number `path:"port" label:"Port" is:"vars" new:"21"`
 	Encoding string      `path:"control_encoding" label:"Encoding of names" is:"encoding" new:"UTF-8"`
-	transfer.FTPLogin
-	transfer.SOCKSProxy
+	fileserver.FTPLogin
+	fileserver.SOCKSProxy
 	Folder string `path:"ftpdirectory" label:"Remote folder" is:"vars" tab:"Files"`
 	getting
 	ftpOptions
@@ -85,14 +85,14 @@ type ftpGet struct {
 
 func (s *ftpGet) Run(c *entry.Context) (bool, error) {
 	return download{getting: s.getting, ftpOptions: s.ftpOptions, folder: s.Folder}.run(c,
-		transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, SOCKSProxy: s.SOCKSProxy, Text: !s.Binary, Encoding: s.Encoding})
+		fileserver.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, SOCKSProxy: s.SOCKSProxy, Text: !s.Binary, Encoding: s.Encoding})
 }
 
 type ftpsGet struct {
-	Server     string              `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
-	Port       spec.Number         `path:"port" label:"Port" is:"vars" new:"21"`
-	Protection transfer.Protection `path:"connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION"`
-	transfer.FTPLogin
+	Server     string                `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Port       spec.Number           `path:"port" label:"Port" is:"vars" new:"21"`
+	Protection fileserver.Protection `path:"connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION"`
+	fileserver.FTPLogin
 	Folder string `path:"FTPSdirectory" label:"Remote folder" is:"vars" tab:"Files"`
 	getting
 	ftpOptions
@@ -100,7 +100,7 @@ type ftpsGet struct {
 
 func (s *ftpsGet) Run(c *entry.Context) (bool, error) {
 	return download{getting: s.getting, ftpOptions: s.ftpOptions, folder: s.Folder}.run(c,
-		transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, Protection: s.Protection, Text: !s.Binary})
+		fileserver.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, Protection: s.Protection, Text: !s.Binary})
 }
 
 // download is the work of all three.
@@ -156,7 +156,7 @@ func (d download) run(c *entry.Context, login connector) (bool, error) {
 
 // place tells where a file of the server goes, and whether it is wanted there.
 func (o ftpOptions) place(c *entry.Context, target vfs.File, name string) (file vfs.File, wanted bool, err error) {
-	if err := transfer.CheckName(name); err != nil {
+	if err := fileserver.CheckName(name); err != nil {
 		return file, false, err
 	}
 	if name, err = stamped(c, name, o.mask(), o.BeforeExtension); err != nil {

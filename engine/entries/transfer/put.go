@@ -9,34 +9,34 @@ import (
 
 	"spoon/engine/entry"
 	"spoon/engine/files"
+	"spoon/engine/fileserver"
 	"spoon/engine/result"
 	"spoon/engine/spec"
-	"spoon/engine/transfer"
 	"spoon/engine/vfs"
 )
 
 func init() {
 	puts := []string{
-		"A file is sent as name.partial and renamed once it is whole, unless " + transfer.InPlaceVariable + " is Y.",
+		"A file is sent as name.partial and renamed once it is whole, unless " + fileserver.InPlaceVariable + " is Y.",
 		"A local folder or listed file that is missing fails the entry. Kettle may succeed without it.",
 		"Two files of one name fail the entry. Kettle keeps only the last.",
 	}
 	entry.Register[sftpPut](spec.About{
 		ID: "SFTPPUT", Name: "Put a file with SFTP", Category: category, Icon: "transfer/upload", SideEffects: true,
-		Help: "Sends files to an SFTP server.", Differences: slices.Concat(puts, transfer.SSHDifferences),
+		Help: "Sends files to an SFTP server.", Differences: slices.Concat(puts, fileserver.SSHDifferences),
 	}, entry.Traits{})
 	entry.Register[ftpPut](spec.About{
 		ID: "FTP_PUT", Name: "Put a file with FTP", Category: category, Icon: "transfer/upload", SideEffects: true,
-		Help: "Sends the files in a folder to an FTP server.", Differences: slices.Concat(puts, transfer.FTPDifferences),
+		Help: "Sends the files in a folder to an FTP server.", Differences: slices.Concat(puts, fileserver.FTPDifferences),
 	}, entry.Traits{})
 	entry.Register[ftpsPut](spec.About{
 		ID: "FTPS_PUT", Name: "Upload files to FTPS", Category: category, Icon: "transfer/upload", SideEffects: true,
-		Help: "Sends the files in a folder to an FTP server, over TLS.", Differences: slices.Concat(puts, transfer.FTPDifferences, ftpsDifferences),
+		Help: "Sends the files in a folder to an FTP server, over TLS.", Differences: slices.Concat(puts, fileserver.FTPDifferences, ftpsDifferences),
 	}, entry.Traits{})
 }
 
 type sftpPut struct {
-	transfer.SFTPLogin
+	fileserver.SFTPLogin
 	FromRows     bool   `path:"copyprevious" label:"Take the file names from the result rows" tab:"Files"`
 	FromResult   bool   `path:"copypreviousfiles" label:"Send the result's files"`
 	Source       string `path:"localdirectory" label:"Local folder" is:"folder,vars" when:"!FromRows"`
@@ -44,7 +44,7 @@ type sftpPut struct {
 	MayBeEmpty   bool   `path:"successWhenNoFile" label:"Succeed when the folder is empty"`
 	Folder       string `path:"sftpdirectory" label:"Remote folder" is:"vars"`
 	CreateRemote bool   `path:"createRemoteFolder" label:"Create the remote folder"`
-	transfer.AfterPut
+	fileserver.AfterPut
 	MoveTo string `path:"destinationfolder" label:"Move to folder" is:"folder,vars,required" when:"After=move"`
 }
 
@@ -138,7 +138,7 @@ type ftpPutting struct {
 	Remove   bool   `path:"remove" label:"Delete the local files afterwards"`
 }
 
-func (p ftpPutting) run(c *entry.Context, login transfer.FTP) (sent int64, err error) {
+func (p ftpPutting) run(c *entry.Context, login fileserver.FTP) (sent int64, err error) {
 	u := upload{folder: p.Folder, onlyNew: p.OnlyNew}
 	if p.Remove {
 		u.after.After = "delete"
@@ -154,26 +154,26 @@ type ftpPut struct {
 	Server   string      `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
 	Port     spec.Number `path:"serverport" label:"Port" is:"vars" new:"21"`
 	Encoding string      `path:"control_encoding" label:"Encoding of names" is:"encoding" new:"UTF-8"`
-	transfer.FTPLogin
-	transfer.SOCKSProxy
+	fileserver.FTPLogin
+	fileserver.SOCKSProxy
 	ftpPutting
 }
 
 func (s *ftpPut) Run(c *entry.Context) (bool, error) {
-	_, err := s.run(c, transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, SOCKSProxy: s.SOCKSProxy, Encoding: s.Encoding})
+	_, err := s.run(c, fileserver.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, SOCKSProxy: s.SOCKSProxy, Encoding: s.Encoding})
 	return true, err
 }
 
 type ftpsPut struct {
-	Server     string              `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
-	Port       spec.Number         `path:"serverport" label:"Port" is:"vars" new:"21"`
-	Protection transfer.Protection `path:"connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION"`
-	transfer.FTPLogin
+	Server     string                `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Port       spec.Number           `path:"serverport" label:"Port" is:"vars" new:"21"`
+	Protection fileserver.Protection `path:"connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION"`
+	fileserver.FTPLogin
 	ftpPutting
 }
 
 func (s *ftpsPut) Run(c *entry.Context) (_ bool, err error) {
-	c.Result.Lines.Output, err = s.run(c, transfer.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, Protection: s.Protection})
+	c.Result.Lines.Output, err = s.run(c, fileserver.FTP{Server: s.Server, Port: s.Port, FTPLogin: s.FTPLogin, Protection: s.Protection})
 	return true, err
 }
 
@@ -182,7 +182,7 @@ type upload struct {
 	files                 []vfs.File
 	folder                string
 	createFolder, onlyNew bool
-	after                 transfer.AfterPut
+	after                 fileserver.AfterPut
 	moveTo                vfs.File
 }
 

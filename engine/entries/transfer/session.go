@@ -5,19 +5,19 @@ import (
 	"context"
 
 	"spoon/engine/entry"
+	"spoon/engine/fileserver"
 	"spoon/engine/host"
 	"spoon/engine/spec"
-	"spoon/engine/transfer"
 )
 
 const category = "File transfer"
 
 type connector interface {
-	Connect(context.Context, *host.Scope) (*transfer.Server, error)
+	Connect(context.Context, *host.Scope) (*fileserver.Server, error)
 }
 
 // enter logs in and goes to a folder.
-func enter(c *entry.Context, login connector, folder string, create bool) (*transfer.Server, error) {
+func enter(c *entry.Context, login connector, folder string, create bool) (*fileserver.Server, error) {
 	server, err := login.Connect(c.Ctx, c.Scope)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ type success struct {
 }
 
 // eachFile does something with the picked files of the server's folder. do reports whether it handled the file.
-func (s success) eachFile(c *entry.Context, server *transfer.Server, pick picker, do func(name string) (bool, error)) (bool, error) {
+func (s success) eachFile(c *entry.Context, server *fileserver.Server, pick picker, do func(name string) (bool, error)) (bool, error) {
 	names, err := server.Files()
 	if err != nil {
 		return false, err

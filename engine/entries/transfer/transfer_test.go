@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"spoon/engine/entry/entrytest"
+	"spoon/engine/fileserver"
 	"spoon/engine/netconn/nettest"
-	"spoon/engine/transfer"
 )
 
 type tree = map[string]string
@@ -147,9 +147,9 @@ func TestAServerThatForbidsRenaming(t *testing.T) {
 	s, j := startFTP(t, nil), entrytest.New(t)
 	j.Write(tree{"fixed": "1"})
 	j.Expect(false, "FTP_PUT", s.with("localDirectory", "${DIR}", "remove", "Y"))
-	logs(t, j, transfer.InPlaceVariable)
+	logs(t, j, fileserver.InPlaceVariable)
 	holds(t, s.Job, tree{})
-	j.Vars.Set(transfer.InPlaceVariable, "Y")
+	j.Vars.Set(fileserver.InPlaceVariable, "Y")
 	j.Expect(true, "FTP_PUT", s.with("localDirectory", "${DIR}"))
 	holds(t, s.Job, tree{"fixed": "1"})
 }

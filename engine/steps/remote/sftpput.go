@@ -10,10 +10,10 @@ import (
 	"github.com/beevik/etree"
 
 	"spoon/engine/files"
+	"spoon/engine/fileserver"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
-	"spoon/engine/transfer"
 	"spoon/engine/value"
 	"spoon/engine/vfs"
 )
@@ -22,7 +22,7 @@ func init() {
 	step.Register[SFTPPut](spec.About{
 		ID: "SFTPPut", Name: "SFTP put", Category: "Output", Icon: "transfer/upload", SideEffects: true,
 		Help: "Sends a file, or a field's content, to an SFTP server for each row.",
-		Differences: slices.Concat(transfer.SSHDifferences, []string{
+		Differences: slices.Concat(fileserver.SSHDifferences, []string{
 			"Files are deleted, moved and renamed as the settings say. Kettle keeps them, moves them to the wrong folder, and ignores the remote name.",
 			"A relative remote folder always starts where the login does.",
 		}),
@@ -32,13 +32,13 @@ func init() {
 // SFTPPut sends a file for each row.
 type SFTPPut struct {
 	step.SameLayout
-	transfer.SFTPLogin
+	fileserver.SFTPLogin
 	Source       string `path:"sourceFileFieldName" label:"Source field" is:"field,vars,required" tab:"Files"`
 	IsContent    bool   `path:"inputIsStream" label:"It holds the content, not a file name"`
 	Folder       string `path:"remoteDirectoryFieldName" label:"Remote folder field" is:"field,vars,required"`
 	CreateRemote bool   `path:"createRemoteFolder" label:"Create the remote folder"`
 	Name         string `path:"remoteFilenameFieldName" label:"Remote file name field" is:"field,vars"`
-	transfer.AfterPut
+	fileserver.AfterPut
 	MoveTo string `path:"destinationfolderFieldName" label:"Field with the folder to move to" is:"field,vars,required" when:"After=move"`
 }
 
@@ -71,7 +71,7 @@ func (s *SFTPPut) Open(c *step.Context) (step.Work, error) {
 	}), nil
 }
 
-func (s *SFTPPut) put(c *step.Context, server *transfer.Server, text files.FieldTexts) error {
+func (s *SFTPPut) put(c *step.Context, server *fileserver.Server, text files.FieldTexts) error {
 	if text(s.Source) == "" {
 		return errors.New("the source field is empty")
 	}

@@ -10,10 +10,10 @@ import (
 
 	"spoon/engine/charset"
 	"spoon/engine/files"
+	"spoon/engine/fileserver"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
-	"spoon/engine/transfer"
 	"spoon/engine/value"
 )
 
@@ -21,7 +21,7 @@ func init() {
 	step.Register[SSH](spec.About{
 		ID: "SSH", Name: "Run SSH commands", Category: "Utility", Icon: "utility/terminal", SideEffects: true,
 		Help:        "Runs a command on a server, once or for each row, and gives what it printed. Its exit status does not fail the step.",
-		Differences: transfer.SSHDifferences,
+		Differences: fileserver.SSHDifferences,
 	}, step.Traits{ErrorHop: true, Reads: step.ReadsNamed})
 }
 
@@ -35,7 +35,7 @@ type SSH struct {
 	UseKey     bool        `path:"usePrivateKey" label:"Use a private key" new:"Y"`
 	KeyFile    string      `path:"keyFileName" label:"Private key file" is:"file,vars,required" when:"UseKey"`
 	Passphrase string      `path:"passPhrase" label:"Passphrase" is:"secret,vars" when:"UseKey"`
-	transfer.SSHProxy
+	fileserver.SSHProxy
 
 	InField      bool   `path:"dynamicCommandField" label:"Take the commands from a field" tab:"Commands"`
 	CommandField string `path:"commandfieldname" label:"Commands field" is:"field,required" when:"InField"`
@@ -58,7 +58,7 @@ func (s *SSH) Open(c *step.Context) (step.Work, error) {
 	if err := errors.Join(timeoutErr, err); err != nil {
 		return nil, err
 	}
-	client, err := transfer.SFTPLogin{
+	client, err := fileserver.SFTPLogin{
 		Server: s.Server, Port: s.Port, User: s.User, Password: s.Password,
 		UseKey: s.UseKey, KeyFile: s.KeyFile, Passphrase: s.Passphrase, SSHProxy: s.SSHProxy,
 	}.SSH(c.Ctx, c.Scope, time.Duration(seconds)*time.Second)

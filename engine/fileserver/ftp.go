@@ -1,4 +1,4 @@
-package transfer
+package fileserver
 
 import (
 	"bufio"
@@ -97,8 +97,16 @@ func (s *overFTP) get(name string, w io.Writer) error {
 	if s.text && runtime.GOOS != "windows" {
 		content = &lineEnds{bufio.NewReader(response), "\n", ""}
 	}
-	_, err = io.Copy(w, content)
-	return errors.Join(err, response.Close()) // only the server's last word tells a whole file from half of one
+	n, err := io.Copy(w, content)
+	if verdict := response.Close(); verdict != nil { // only the server's last word tells a whole file from half of one
+		return errors.Join(err, verdict)
+	}
+	if n == 0 && err != nil { // some servers hang up before TLS has begun when they have nothing to send
+		if size, unknown := s.conn.FileSize(s.onServer(name)); unknown == nil && size == 0 {
+			return nil
+		}
+	}
+	return err
 }
 
 func (s *overFTP) put(name string, r io.Reader) error {

@@ -1,4 +1,4 @@
-package transfer
+package fileserver
 
 import (
 	"bufio"

@@ -1,4 +1,4 @@
-package transfer
+package fileserver
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"strings"
 	"time"
@@ -148,6 +149,26 @@ func (f FTP) dial(ctx context.Context, scope *host.Scope, options ...ftp.DialOpt
 		if err != nil || config == nil || f.Protection.explicit() && connections == 1 {
 			return conn, err
 		}
-		return tls.Client(conn, config), nil
+		if connections == 1 {
+			return tls.Client(conn, config), nil
+		}
+		return secureData{tls.Client(conn, config)}, nil
 	}))...)
+}
+
+// secureData is the connection that carries one file or listing.
+type secureData struct {
+	*tls.Conn
+}
+
+// Close keeps the socket until what the server has sent is read, such as TLS 1.3's tickets. One that is closed
+// with bytes unread is reset, and the server then loses the end of an upload.
+func (d secureData) Close() error {
+	_ = d.CloseWrite() // the server's next answer tells whether all went well
+	patience := time.AfterFunc(5*time.Second, func() { _ = d.NetConn().Close() })
+	go func() {
+		_, _ = io.CopyN(io.Discard, d.Conn, 1)
+		patience.Reset(0)
+	}()
+	return nil
 }

@@ -1,5 +1,5 @@
-// Package transfer moves files to and from SFTP, FTP and FTPS servers.
-package transfer
+// Package fileserver moves files to and from SFTP, FTP and FTPS servers.
+package fileserver
 
 import (
 	"errors"
