@@ -22,6 +22,7 @@ type Step struct {
 	c       *step.Context
 	in, out *RowMeta
 	writers map[string]*rowWriter
+	current *rowWriter // the only one that holds rows, so that previews show them in the order put
 	values  []value.Value
 	errors  int64
 	stopped bool
@@ -93,7 +94,10 @@ func (s *Step) writer(target string, meta *RowMeta) *rowWriter {
 	if layout != w.last && !layout.SameShape(w.last) {
 		halt(fmt.Errorf("a row with the fields %v was put after rows with %v", layout, w.last))
 	}
-	w.last = layout
+	if s.current != nil && s.current != w {
+		halt(s.current.Flush())
+	}
+	w.last, s.current = layout, w
 	return w
 }
 
