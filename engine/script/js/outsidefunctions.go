@@ -4,17 +4,16 @@ import (
 	"io"
 	"net"
 	"os/exec"
-	"strconv"
 	"strings"
-
-	"github.com/wneessen/go-mail"
 
 	"spoon/engine/charset"
 	"spoon/engine/database"
+	"spoon/engine/email"
 	"spoon/engine/process"
 	"spoon/engine/row"
 	"spoon/engine/script/jdk"
 	"spoon/engine/script/kettle"
+	"spoon/engine/spec"
 	"spoon/engine/text/escape"
 )
 
@@ -62,17 +61,13 @@ func execProcess(c call) any {
 
 // sendMail takes a server, which may have a port, the sender, the recipients, a subject and a text.
 func sendMail(c call) {
-	host, port := c.text(0), mail.DefaultPort
-	if name, digits, err := net.SplitHostPort(host); err == nil {
-		host, port = name, jdk.Legal(strconv.Atoi(digits))
+	account := email.Account{Server: c.text(0)}
+	if name, port, err := net.SplitHostPort(account.Server); err == nil {
+		account = email.Account{Server: name, Port: spec.Number(port)}
 	}
-	message := mail.NewMsg()
-	jdk.Check("IllegalArgumentException", message.From(c.text(1)))
-	jdk.Check("IllegalArgumentException", message.ToFromString(c.text(2)))
-	message.Subject(c.text(3))
-	message.SetBodyString(mail.TypeTextPlain, c.text(4))
-	client := jdk.Legal(mail.NewClient(host, mail.WithPort(port), mail.WithTLSPolicy(mail.NoTLS)))
-	jdk.Check("IOException", client.DialAndSendWithContext(c.env.Ctx, message))
+	sender := email.Sender{Scope: c.env.Scope}
+	defer sender.Close()
+	jdk.Check("IOException", sender.Send(c.env.Ctx, account, &email.Message{From: c.text(1), To: c.text(2), Subject: c.text(3), Text: c.text(4)}))
 }
 
 // resolveIP gives the name of an address when its second argument is IP, and otherwise the address of a name.
