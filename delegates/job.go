@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"spoon/engine/analysis"
 	"spoon/engine/job"
 	"spoon/engine/result"
 	"spoon/engine/row"
@@ -34,12 +35,22 @@ func startJob(ctx context.Context, doc *graph.Document, config JobExecutionConfi
 			return nil, err
 		}
 	}
+	if err := analysis.LackedBelow(r.scope, reachable(doc, config.StartEntry)...); err != nil {
+		return nil, err
+	}
 	if r.job, r.record, err = newJob(ctx, options); err != nil {
 		return nil, err
 	}
 	r.control = r.job
 	r.start(ctx, r.run)
 	return r, nil
+}
+
+func reachable(doc *graph.Document, first job.Ref) []*graph.Node {
+	if node := doc.NodeCopy(first.Name, first.Nr); node != nil {
+		return analysis.Onward(node)
+	}
+	return analysis.Running(doc)
 }
 
 func (r *jobRun) run(ctx context.Context) (outcome result.Result, _ error) {

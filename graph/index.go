@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -151,6 +152,18 @@ func (d *Document) NodeCopy(name string, nr int) *Node { return d.index().find(n
 // Hops are those whose two ends exist, disabled ones too, in document order.
 // A hop that a transformation lists twice counts once.
 func (d *Document) Hops() []*Hop { return slices.Clip(d.index().hops) }
+
+// BrokenHops yields the names at the ends of each enabled hop that Hops leaves out, because one of them means no node.
+func (d *Document) BrokenHops() iter.Seq2[string, string] {
+	return func(yield func(from, to string) bool) {
+		for e := range children(child(d.Root(), d.hopListTag()), "hop") {
+			from, to := d.index().ends(e)
+			if (from == nil || to == nil) && flag(e, "enabled", true) && !yield(text(e, "from"), text(e, "to")) {
+				return
+			}
+		}
+	}
+}
 
 func (d *Document) HopsFrom(n *Node) []*Hop { return slices.Clip(d.index().from[n]) }
 

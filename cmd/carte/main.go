@@ -2,7 +2,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -15,8 +14,6 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/term"
-
 	"spoon/delegates"
 	_ "spoon/engine/all"
 	"spoon/engine/carte/client"
@@ -27,6 +24,7 @@ import (
 	"spoon/engine/spec"
 	"spoon/engine/vars"
 	"spoon/engine/vfs"
+	"spoon/internal/prompt"
 )
 
 const usage = `Usage:
@@ -178,20 +176,8 @@ func findLogins(logins *login.Logins) error {
 	return logins.Read(login.File())
 }
 
-func askPassword() (string, error) {
-	if input := int(os.Stdin.Fd()); term.IsTerminal(input) {
-		fmt.Fprint(os.Stderr, "Password: ")
-		defer fmt.Fprintln(os.Stderr)
-		typed, err := term.ReadPassword(input)
-		return string(typed), err
-	}
-	lines := bufio.NewScanner(os.Stdin)
-	lines.Scan()
-	return lines.Text(), lines.Err()
-}
-
 func addUser(name string) error {
-	password, err := askPassword()
+	password, err := prompt.Password(os.Stdin, os.Stderr)
 	if err == nil {
 		err = login.Store(login.File(), name, password)
 	}
@@ -206,7 +192,7 @@ func askToEnd(scope *host.Scope, config server.Config, o options) (err error) {
 		return errUsage
 	}
 	if o.password == "" {
-		if o.password, err = askPassword(); err != nil {
+		if o.password, err = prompt.Password(os.Stdin, os.Stderr); err != nil {
 			return err
 		}
 	}

@@ -11,12 +11,24 @@ import (
 var ErrLoop = errors.New("its hops form a loop, which a transformation cannot have")
 
 // Running lists the steps that a run starts, as Kettle picks them: the ends of the enabled hops,
-// and the steps that are drawn and have no hop at all.
+// and the steps that are drawn and have no hop at all. Of a job it lists the entries that Start leads to.
 func Running(doc *graph.Document) []*graph.Node {
+	if doc.Kind() == graph.Job {
+		if start := slices.IndexFunc(doc.Nodes(), (*graph.Node).IsStart); start >= 0 {
+			return Onward(doc.Nodes()[start])
+		}
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(doc.Nodes()), func(n *graph.Node) bool {
 		hops := slices.Concat(doc.HopsFrom(n), doc.HopsTo(n))
 		return !slices.ContainsFunc(hops, (*graph.Hop).Enabled) && (len(hops) > 0 || !n.Drawn())
 	})
+}
+
+// Onward lists a node and those downstream of it, in document order.
+func Onward(first *graph.Node) []*graph.Node {
+	reached := Downstream(first)
+	return slices.DeleteFunc(slices.Clone(first.Document().Nodes()), func(n *graph.Node) bool { return n != first && !reached[n] })
 }
 
 // Downstream is the nodes that enabled hops lead to from n. It holds n only when there is a loop.

@@ -31,10 +31,17 @@ func Retarget(holder *graph.Node, from, to string) {
 	replace(holder, from, to, spec.InfoStep, spec.TargetStep, spec.OtherStep)
 }
 
-// RenameConnection makes the steps or entries that use one connection use another, and tells how many do. Call it inside an edit.
+// RenameConnection makes the steps, entries and log tables that use one connection use another, and tells how many do. Call it inside an edit.
 func RenameConnection(doc *graph.Document, from, to string) (changed int) {
 	for _, node := range doc.Nodes() {
 		if replace(node, from, to, spec.Connection) {
+			changed++
+		}
+	}
+	// Log tables, and the types that we lack, name theirs in a tag of the same name.
+	for _, el := range doc.Root().FindElements(".//connection") {
+		if el.Text() != to && strings.EqualFold(el.Text(), from) {
+			el.SetText(to)
 			changed++
 		}
 	}

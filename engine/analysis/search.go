@@ -1,9 +1,7 @@
 package analysis
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/beevik/etree"
 
@@ -24,7 +22,7 @@ func Search(doc *graph.Document, text string) []Hit {
 	var hits []Hit
 	text = strings.ToLower(text)
 	look := func(node *graph.Node, owner, where, found string) {
-		if found != "" && strings.Contains(strings.ToLower(found), text) {
+		if found = Redact(found); found != "" && strings.Contains(strings.ToLower(found), text) {
 			hits = append(hits, Hit{node, owner, where, found})
 		}
 	}
@@ -57,13 +55,6 @@ func Search(doc *graph.Document, text string) []Hit {
 	}
 	return hits
 }
-
-var secretName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)passw|passphrase|pwd|(^|[^a-z])pass($|[^a-z])|secret|token|api_?key|access_?key|credential`)
-})
-
-// IsSecretName reports a tag, parameter or variable whose name suggests a secret, for where no declaration says.
-func IsSecretName(name string) bool { return secretName().MatchString(name) }
 
 func visitTexts(el *etree.Element, visit func(tag, text string)) {
 	for _, child := range el.ChildElements() {

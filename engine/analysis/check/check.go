@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,6 +27,8 @@ type Kind string
 
 const (
 	UnsupportedType   Kind = "unsupported-type"
+	UnsupportedOption Kind = "unsupported-option"
+	UnsupportedBelow  Kind = "unsupported-in-child"
 	BadSetting        Kind = "setting"
 	BadHop            Kind = "hop"
 	MissingField      Kind = "missing-field"
@@ -38,12 +41,18 @@ const (
 	RunsRowText       Kind = "runs-row-text"
 )
 
+// Lacking reports a kind whose cause is in this program, and not in the document.
+func (k Kind) Lacking() bool {
+	return k == UnsupportedType || k == UnsupportedOption || k == UnsupportedBelow
+}
+
 // Problem is one thing that is wrong.
 type Problem struct {
 	Node     *graph.Node // nil for the document as a whole
 	Severity Severity
 	Kind     Kind
 	Message  string
+	Subject  string // the id of the missing type, or the name of the variable
 }
 
 func (p Problem) String() string {
@@ -61,27 +70,30 @@ type checker struct {
 	problems []Problem
 }
 
-// Document lists the problems of the document that scope was entered for, errors first. Steps and entries that no run would start are left out.
-// It reads local files, such as shared.xml and the documents that this one calls.
+// Document lists the problems of the document that scope was entered for, errors first. Steps and entries that no run would start
+// are checked only for their type. It reads local files, such as shared.xml and the documents that this one calls.
 func Document(ctx context.Context, scope *host.Scope) []Problem {
-	c := &checker{scope: scope, layouts: analysis.NewLayouts(ctx, scope)}
-	nodes := c.running()
-	records := map[*graph.Node]spec.Record{}
-	for _, node := range nodes {
-		if _, record, err := analysis.Read(node); err != nil {
-			c.add(node, Error, UnsupportedType, "%v", err)
-		} else {
-			records[node], c.set = record, append(c.set, record.Texts(spec.Variable)...)
+	c := &checker{scope: scope.ForNode(scope.Log.Subject()), set: Sets(scope.Doc)}
+	// A blank value only holds a place for the one that the run will have.
+	for _, name := range c.set {
+		if c.scope.Vars.Get(name) == "" {
+			c.scope.Vars.Unset(name)
 		}
 	}
-	for _, node := range nodes {
-		record, supported := records[node]
-		if !supported || ctx.Err() != nil {
-			continue
-		}
-		c.settings(node, record)
-		if scope.Doc.Kind() == graph.Transformation {
-			c.step(node, record)
+	c.layouts = analysis.NewLayouts(ctx, c.scope)
+	c.shape()
+	running := analysis.Running(scope.Doc)
+	for _, node := range scope.Doc.Nodes() {
+		_, record, err := analysis.Read(node)
+		switch runs := slices.Contains(running, node); {
+		case err != nil && runs:
+			c.addAbout(node.Type(), node, Error, UnsupportedType, err.Error())
+		case err != nil:
+			c.addAbout(node.Type(), node, Warning, UnsupportedType, err.Error()+", but no run reaches it")
+		case runs && ctx.Err() == nil:
+			if c.settings(node, record); scope.Doc.Kind() == graph.Transformation {
+				c.step(node, record)
+			}
 		}
 	}
 	c.connections()
@@ -89,26 +101,39 @@ func Document(ctx context.Context, scope *host.Scope) []Problem {
 	return c.problems
 }
 
+// Sets lists the variables that a document declares as parameters, sets or passes on.
+func Sets(doc *graph.Document) (names []string) {
+	for _, p := range doc.Parameters() {
+		names = append(names, p.Name)
+	}
+	for _, node := range doc.Nodes() {
+		if _, record, err := analysis.Read(node); err == nil {
+			names = append(names, record.Texts(spec.Variable)...)
+		}
+	}
+	return names
+}
+
 func (c *checker) add(node *graph.Node, severity Severity, kind Kind, format string, args ...any) {
-	p := Problem{node, severity, kind, c.scope.Log.Redact(fmt.Sprintf(format, args...))}
-	if !slices.Contains(c.problems, p) {
+	c.addAbout("", node, severity, kind, fmt.Sprintf(format, args...))
+}
+
+func (c *checker) addAbout(subject string, node *graph.Node, severity Severity, kind Kind, message string) {
+	if p := (Problem{node, severity, kind, c.scope.Log.Redact(message), subject}); !slices.Contains(c.problems, p) {
 		c.problems = append(c.problems, p)
 	}
 }
 
-func (c *checker) running() []*graph.Node {
+func (c *checker) shape() {
 	doc := c.scope.Doc
-	if doc.Kind() == graph.Transformation {
-		if node := analysis.OnLoop(doc); node != nil {
-			c.add(node, Error, BadHop, "%v", analysis.ErrLoop)
+	for from, to := range doc.BrokenHops() {
+		c.add(cmp.Or(doc.Node(from), doc.Node(to)), Warning, BadHop, "the hop from %q to %q has lost an end, and is left out", from, to)
+	}
+	if doc.Kind() == graph.Job {
+		if !slices.ContainsFunc(doc.Nodes(), (*graph.Node).IsStart) {
+			c.add(nil, Error, BadHop, "the job has no Start entry")
 		}
-		return analysis.Running(doc)
+	} else if node := analysis.OnLoop(doc); node != nil {
+		c.add(node, Error, BadHop, "%v", analysis.ErrLoop)
 	}
-	start := slices.IndexFunc(doc.Nodes(), (*graph.Node).IsStart)
-	if start < 0 {
-		c.add(nil, Error, BadHop, "the job has no Start entry")
-		return doc.Nodes()
-	}
-	reached := analysis.Downstream(doc.Nodes()[start])
-	return slices.DeleteFunc(slices.Clone(doc.Nodes()), func(n *graph.Node) bool { return !reached[n] && !n.IsStart() })
 }

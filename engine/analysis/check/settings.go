@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"spoon/engine/analysis"
 	"spoon/engine/database"
-	"spoon/engine/host"
 	"spoon/engine/spec"
 	"spoon/engine/vars"
 	"spoon/graph"
@@ -19,31 +19,41 @@ type RowTextRunner interface {
 func (c *checker) settings(node *graph.Node, record spec.Record) {
 	if err := record.Validate(); err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
-			c.add(node, Error, BadSetting, "%s", line)
+			c.refused(node, BadSetting, line)
 		}
 	}
-	c.texts(node, "", record)
+	c.secrets(node, "", record)
+	c.variables(node, "", record)
 	for _, name := range record.Texts(spec.Connection) {
 		c.connection(node, name)
 	}
 	if runner, ok := record.Settings().(RowTextRunner); ok && runner.RunsRowText() {
 		c.add(node, Warning, RunsRowText, "it runs text from its rows, so whoever can change those rows can run anything")
 	}
-	if referrer, ok := record.Expanded(c.scope.Vars.Expand).Settings().(host.Referrer); ok {
-		c.child(node, referrer.Refers())
+	c.child(node, record)
+}
+
+// refused adds an error, telling by its wording what this program lacks from what is wrong in the document.
+func (c *checker) refused(node *graph.Node, kind Kind, message string) {
+	if strings.Contains(message, "not supported") {
+		kind = UnsupportedOption
+	}
+	c.add(node, Error, kind, "%s", message)
+}
+
+func (c *checker) secrets(node *graph.Node, prefix string, record spec.Record) {
+	for owner, s := range record.Active() {
+		if text := owner.Text(s); s.Role == spec.Secret && len(vars.Names(text)) == 0 && strings.TrimSpace(strings.TrimPrefix(text, "Encrypted")) != "" {
+			c.add(node, Warning, StoredPassword, "%s%q is stored in the file, where anyone can read it; use a variable", prefix, s.Title())
+		}
 	}
 }
 
-func (c *checker) texts(node *graph.Node, prefix string, record spec.Record) {
+func (c *checker) variables(node *graph.Node, prefix string, record spec.Record) {
 	for owner, s := range record.Active() {
-		text := owner.Text(s)
-		names := vars.Names(text)
-		if s.Role == spec.Secret && len(names) == 0 && strings.TrimSpace(strings.TrimPrefix(text, "Encrypted")) != "" {
-			c.add(node, Warning, StoredPassword, "%s%q is stored in the file, where anyone can read it; use a variable", prefix, s.Title())
-		}
-		for _, name := range names {
+		for _, name := range vars.Names(owner.Text(s)) {
 			if s.Vars && !c.defined(name) {
-				c.add(node, Warning, UndefinedVariable, "%sthe variable %s is not set here; a calling job must set it", prefix, name)
+				c.addAbout(name, node, Warning, UndefinedVariable, prefix+"the variable "+name+" is not set here; a calling job or kettle.properties must set it")
 			}
 		}
 	}
@@ -64,30 +74,32 @@ func (c *checker) connection(node *graph.Node, name string) {
 		c.add(node, Error, BadConnection, "%v", err)
 		return
 	}
+	c.variables(nil, "connection "+connection.Name+": ", spec.Of(connection))
 	for owner, s := range spec.Of(connection).Expanded(c.scope.Vars.Expand).Active() {
 		if s.Vars && len(vars.Names(owner.Text(s))) > 0 {
 			return
 		}
 	}
 	if _, err := connection.Resolve(c.scope, ""); err != nil {
-		c.add(node, Error, BadConnection, "%v", err)
+		c.refused(node, BadConnection, err.Error())
 	}
 }
 
 func (c *checker) connections() {
 	for _, el := range c.scope.Doc.Connections() {
 		connection := database.ReadConnection(el)
-		c.texts(nil, "connection "+connection.Name+": ", spec.Of(connection))
+		c.secrets(nil, "connection "+connection.Name+": ", spec.Of(connection))
 	}
 }
 
-func (c *checker) child(node *graph.Node, ref host.Reference) {
-	place := ref.Filename + ref.Directory + ref.Name
-	remote := strings.Contains(place, "://") && !strings.HasPrefix(place, "file:")
-	if c.scope.Host == nil || remote || len(vars.Names(place)) > 0 {
-		return
-	}
-	if _, err := c.scope.Host.Load(c.scope, ref); err != nil {
+func (c *checker) child(node *graph.Node, record spec.Record) {
+	if _, err := analysis.Child(c.scope, record, c.scope.Vars.Expand); err != nil {
 		c.add(node, Error, MissingChild, "%v", err)
+	} else if c.scope.Doc.Kind() != graph.Job {
+		return
+	} else if err := analysis.LackedBelow(c.scope, node); err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			c.add(node, Error, UnsupportedBelow, "%s", line)
+		}
 	}
 }

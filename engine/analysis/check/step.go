@@ -2,6 +2,7 @@ package check
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,18 +14,30 @@ import (
 	"spoon/graph"
 )
 
-func (c *checker) step(node *graph.Node, written spec.Record) {
-	record := written.Expanded(c.scope.Vars.Expand)
+func (c *checker) step(node *graph.Node, record spec.Record) {
+	record = record.Expanded(c.scope.Vars.Expand)
 	c.hops(node, record)
 	c.union(node, record)
 	c.order(node, record)
-	missing := c.fields(node, record)
+	c.fields(node, record)
 	_, err := c.layouts.Output(node)
 	blamed, ok := errors.AsType[*analysis.StepError](err)
-	if ok && blamed.Step == node.Name() && !missing && written.Validate() == nil &&
-		!errors.Is(err, step.ErrUnknownLayout) && !errors.Is(err, analysis.ErrLoop) && len(vars.Names(err.Error())) == 0 {
-		c.add(node, Error, BadSetting, "%v", blamed.Err)
+	if !ok || blamed.Step != node.Name() || c.explained(node) ||
+		errors.Is(err, step.ErrUnknownLayout) || errors.Is(err, analysis.ErrLoop) || len(vars.Names(err.Error())) > 0 {
+		return
 	}
+	if missing, ok := errors.AsType[*row.MissingFieldError](err); ok && missing.Among.Len() == 0 && len(analysis.Upstream(node)) == 0 {
+		c.add(node, Warning, BadHop, "no enabled hop brings it rows")
+	} else {
+		c.refused(node, BadSetting, blamed.Err.Error())
+	}
+}
+
+// explained reports whether the node has an error already that may be why its fields are not known.
+func (c *checker) explained(node *graph.Node) bool {
+	return slices.ContainsFunc(c.problems, func(p Problem) bool {
+		return p.Node == node && p.Severity == Error && p.Kind != BadConnection && p.Kind != UnlikeLayouts
+	})
 }
 
 func joined(from, to *graph.Node) bool {
@@ -54,8 +67,8 @@ func (c *checker) hops(node *graph.Node, record spec.Record) {
 	}
 }
 
-// fields reports whether a setting names a field that neither an input nor the step itself has.
-func (c *checker) fields(node *graph.Node, record spec.Record) (missing bool) {
+// fields finds the settings that name a field that neither an input nor the step itself has.
+func (c *checker) fields(node *graph.Node, record spec.Record) {
 	known := record.Texts(spec.NewField)
 	var inputs int
 	for _, hop := range c.scope.Doc.HopsTo(node) {
@@ -64,17 +77,15 @@ func (c *checker) fields(node *graph.Node, record spec.Record) (missing bool) {
 		}
 		layout, err := c.layouts.Between(hop.From(), node)
 		if err != nil {
-			return false
+			return
 		}
 		known, inputs = append(known, layout.Names()...), inputs+1
 	}
 	for _, name := range record.Texts(spec.Field) {
 		if inputs > 0 && len(vars.Names(name)) == 0 && !contains(known, name) {
-			missing = true
 			c.add(node, Error, MissingField, "there is no field %q in its input", name)
 		}
 	}
-	return missing
 }
 
 func contains(names []string, name string) bool {
@@ -106,7 +117,16 @@ func (c *checker) union(node *graph.Node, record spec.Record) {
 			if mixed := analysis.MixedFields(first, layout); len(mixed) > 0 && analysis.Reader(node, mixed) != nil {
 				severity = Error
 			}
-			c.add(node, severity, UnlikeLayouts, "%q sends %s, but %q sends %s", firstName, first, sender.Name(), layout)
+			c.add(node, severity, UnlikeLayouts, "the fields from %q and %q differ: %s", firstName, sender.Name(), difference(first, layout))
 		}
 	}
+}
+
+func difference(a, b *row.Layout) string {
+	for i := range min(a.Len(), b.Len()) {
+		if x, y := a.Select([]int{i}), b.Select([]int{i}); !x.SameShape(y) {
+			return fmt.Sprintf("field %d is %s in one and %s in the other", i+1, x, y)
+		}
+	}
+	return fmt.Sprintf("there are %d in one and %d in the other", a.Len(), b.Len())
 }

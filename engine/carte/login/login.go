@@ -144,6 +144,12 @@ func (l *Logins) Read(filename string) error {
 	return nil
 }
 
+// Hash is the form in which a password is stored.
+func Hash(password string) (string, error) {
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
+	return hashed + string(hash), err
+}
+
 // Store writes a user to a file, with the password hashed, in place of one with that name.
 func Store(filename, name, password string) error {
 	if !regexp.MustCompile(`^[\pL\pN_.@-]+$`).MatchString(name) {
@@ -152,7 +158,7 @@ func Store(filename, name, password string) error {
 	if password == "" {
 		return errors.New("the password is empty")
 	}
-	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
+	hash, err := Hash(password)
 	if err != nil {
 		return err
 	}
@@ -173,5 +179,5 @@ func Store(filename, name, password string) error {
 	if others != "" && !strings.HasSuffix(others, "\n") {
 		others += "\n"
 	}
-	return graph.WriteFile(filename, fmt.Appendf(nil, "%s%s: %s%s\n", others, name, hashed, hash))
+	return graph.WriteFile(filename, fmt.Appendf(nil, "%s%s: %s\n", others, name, hash))
 }

@@ -70,6 +70,8 @@ func (s Statistics) appendTo(values []value.Value, lines result.Lines) []value.V
 	return values
 }
 
+func (s *ExecSQL) RunsRowText() bool { return s.EachRow && !s.Bind && len(s.Arguments) > 0 }
+
 func (s *ExecSQL) Layout(d *step.Design) (*row.Layout, error) {
 	if s.EachRow {
 		return s.addTo(d.In), nil

@@ -28,6 +28,8 @@ type ExecSQLRow struct {
 	Statistics
 }
 
+func (*ExecSQLRow) RunsRowText() bool { return true }
+
 func (s *ExecSQLRow) Layout(d *step.Design) (*row.Layout, error) { return s.addTo(d.In), nil }
 
 func (s *ExecSQLRow) Open(c *step.Context) (step.Work, error) {

@@ -19,7 +19,7 @@ func init() {
 		Help: "Combines each row of the main step with every row of each other input, and keeps the combinations that meet the condition.\n\n" +
 			"The other inputs are read first and held, so make the largest one the main step. An input with no rows gives no rows.",
 		Differences: []string{"The copies of a step are one input; Kettle multiplies them with each other."},
-	}, step.Traits{Reads: step.ReadsNamed})
+	}, step.Traits{Reads: step.ReadsNamed, SeparateInputs: true})
 }
 
 // JoinRows makes the cartesian product of its inputs.

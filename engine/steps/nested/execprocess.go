@@ -43,6 +43,8 @@ type Argument struct {
 	Field string `path:"argumentFieldName" label:"Field" is:"field"`
 }
 
+func (*ExecProcess) RunsRowText() bool { return true }
+
 func (s *ExecProcess) Layout(d *step.Design) (*row.Layout, error) {
 	added := []Declared{{s.OutputField, value.String, 100, -1}, {s.ErrorField, value.String, 100, -1}, {s.StatusField, value.Integer, 10, 0}}
 	return d.In.Add(layoutOf(added).Fields...), nil

@@ -19,7 +19,7 @@ func init() {
 	step.Register[Mapping](spec.About{
 		ID: "Mapping", Name: "Mapping (sub-transformation)", Category: "Mapping", Icon: "mapping/mapping",
 		Help: "Streams rows through another transformation, from its Mapping input steps to its Mapping output steps.",
-	}, step.Traits{})
+	}, step.Traits{SeparateInputs: true})
 	step.Register[SimpleMapping](spec.About{
 		ID: "SimpleMapping", Name: "Simple mapping (sub-transformation)", Category: "Mapping", Icon: "mapping/mapping",
 		Help: "Streams rows through another transformation that has one Mapping input and one Mapping output step.",

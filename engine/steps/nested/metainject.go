@@ -19,7 +19,7 @@ func init() {
 			"and a list takes an item for each row. Every setting of every step can be filled: by Kettle's key where it has one, " +
 			"and by its path in the document, such as `file/name` or `fields/field/format`.",
 		Differences: []string{"A key that the step does not have, or a field that the source lacks, is an error; Kettle logs it and runs the template unchanged."},
-	}, step.Traits{})
+	}, step.Traits{SeparateInputs: true})
 }
 
 // MetaInject fills in a template and runs it.

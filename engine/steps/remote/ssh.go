@@ -44,6 +44,8 @@ type SSH struct {
 	Complained   string `path:"stdErrFieldName" label:"Error response flag field" is:"newfield,vars" new:"stdErr"`
 }
 
+func (s *SSH) RunsRowText() bool { return s.InField }
+
 func (s *SSH) Layout(d *step.Design) (*row.Layout, error) {
 	out := files.Passed(d, s.InField).Add(value.NewMeta(s.Output, value.String))
 	if s.Complained != "" {

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"spoon/graph"
+)
+
+func editCommand() *cobra.Command {
+	var e edit
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use: "edit PATH...", Args: cobra.MinimumNArgs(1),
+		Short: "Change a setting, a name or a connection in many files",
+		Long:  "Changes only the lines that it must, and prints what changed. It saves nothing unless every file can be edited.",
+		Example: `  spoonctl edit load.ktr --node "Write" --set commit=5000 --set "fields/field[amount]/format=#.00"
+  spoonctl edit load.ktr --node "Table input" --rename "Read orders"
+  spoonctl edit . --connection dwh --set server=db2 --set 'password=${DWH_PASSWORD}'
+  spoonctl edit . --connection staging --use dwh`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if _, err := pairs("set", e.sets); err != nil {
+				return err
+			}
+			files, err := findFiles(paths, documentEndings...)
+			if err != nil {
+				return err
+			}
+			var changes bytes.Buffer
+			edited, err := e.applyToAll(files, &changes)
+			if err != nil {
+				return fmt.Errorf("nothing was saved: %w", err)
+			}
+			fmt.Fprint(cmd.OutOrStdout(), changes.String())
+			if dryRun {
+				fmt.Fprintln(cmd.OutOrStdout(), count(len(edited), "file"), "would change")
+				return nil
+			}
+			for i, doc := range edited {
+				if err := doc.Save(); err != nil {
+					return fmt.Errorf("%w; the %s before it were saved", err, count(i, "file"))
+				}
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), count(len(edited), "file"), "changed")
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&e.node, "node", "", "the step or job entry to change")
+	flags.StringVar(&e.connection, "connection", "", "the connection to change")
+	flags.StringArrayVar(&e.sets, "set", nil, "set a tag of it, or else of the document, as `TAG/PATH=VALUE`")
+	flags.StringVar(&e.rename, "rename", "", "give it a new `NAME`, wherever it is mentioned")
+	flags.StringVar(&e.use, "use", "", "make what uses the connection use the one with this `NAME`")
+	flags.BoolVarP(&dryRun, "dry-run", "n", false, "print the changes, and save nothing")
+	cmd.MarkFlagsOneRequired("set", "rename", "use")
+	cmd.MarkFlagsMutuallyExclusive("node", "connection")
+	cmd.MarkFlagsMutuallyExclusive("use", "rename")
+	cmd.MarkFlagsMutuallyExclusive("use", "set")
+	return cmd
+}
+
+// applyToAll gives the documents that it changed, still unsaved.
+func (e edit) applyToAll(files []string, changes io.Writer) (edited []*graph.Document, err error) {
+	switch {
+	case e.use != "" && e.connection == "":
+		return nil, errors.New("--use needs --connection")
+	case e.rename != "" && e.connection == "" && e.node == "":
+		return nil, errors.New("--rename needs --node or --connection")
+	}
+	var found bool
+	for _, file := range files {
+		doc, err := graph.Open(file)
+		if err != nil {
+			return nil, err
+		}
+		before := doc.Clone()
+		if err = doc.Edit("Edit", func() error { return e.apply(doc) }); errors.Is(err, errNotHere) {
+			continue
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		if found = true; doc.Dirty() {
+			fmt.Fprintln(changes, file)
+			printChanges(changes, before, doc)
+			edited = append(edited, doc)
+		}
+	}
+	switch {
+	case found:
+		return edited, nil
+	case e.node != "":
+		return nil, fmt.Errorf("no file has a step or entry %q", e.node)
+	}
+	return nil, fmt.Errorf("no file has a connection %q", e.connection)
+}
