@@ -29,6 +29,8 @@ type DynamicSQL struct {
 	Template     string `path:"sql" label:"Template SQL" is:"sql,required" help:"It gives the names and types of the new fields."`
 }
 
+func (*DynamicSQL) RunsRowText() bool { return true }
+
 func (s *DynamicSQL) Layout(d *step.Design) (*row.Layout, error) {
 	added, err := describeQuery(d, s.Connection, withVariables(d.Vars.Expand, s.Template, s.Variables), nil)
 	if err != nil {
