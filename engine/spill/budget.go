@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/pbnjay/memory"
+
+	"spoon/engine/vars"
 )
 
 // Budget is memory that the steps of all runs share.
@@ -22,13 +24,12 @@ type Budget struct {
 // NewBudget makes a budget of so many bytes.
 func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
 
-// Process is the budget of this process: half of SPOON_MEMORY_MB, or else a third of what the machine,
+// Process is the budget of this process: half of vars.AllowedMemory, or else a third of what the machine,
 // its cgroup or GOMEMLIMIT allows. The rest is headroom for the garbage collector and rows in flight.
 var Process = sync.OnceValue(func() *Budget {
-	if megabytes, err := strconv.ParseInt(os.Getenv("SPOON_MEMORY_MB"), 10, 64); err == nil && megabytes > 0 {
+	if allowed := vars.AllowedMemory(); allowed > 0 {
 		// The collector's limit leaves room for the program's code, but is never so low that it runs all the time.
 		const leastHeadroom = 64 << 20
-		allowed := megabytes << 20
 		debug.SetMemoryLimit(min(max(allowed/8*7, allowed/2+leastHeadroom), debug.SetMemoryLimit(-1)))
 		return NewBudget(allowed / 2)
 	}

@@ -23,14 +23,14 @@ const KettleVersion = "9.2.0.0-290"
 // Home is the folder of the user's kettle.properties, shared.xml and repositories.xml.
 func Home() string {
 	user, _ := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("KETTLE_HOME"), user), ".kettle")
+	return filepath.Join(cmp.Or(launchProperties()["KETTLE_HOME"], user), ".kettle")
 }
 
 // PropertiesFile is the user's kettle.properties.
 func PropertiesFile() string { return filepath.Join(Home(), "kettle.properties") }
 
 // System makes a run's root space from Java's usual properties, the KETTLE_ and SPOON_ variables
-// of the environment, and kettle.properties. As in Kettle, the rest of the environment is not visible.
+// of the environment, kettle.properties and PENTAHO_DI_JAVA_OPTIONS. As in Kettle, the rest of the environment is not visible.
 func System() (*Space, error) {
 	s := New(javaProperties())
 	for _, pair := range os.Environ() {
@@ -39,9 +39,7 @@ func System() (*Space, error) {
 		}
 	}
 	data, err := os.ReadFile(PropertiesFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	} else if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	user, err := ParseProperties(data)
@@ -49,6 +47,7 @@ func System() (*Space, error) {
 		return nil, fmt.Errorf("%s: %w", PropertiesFile(), err)
 	}
 	s.SetAll(user.Map())
+	s.SetAll(launchProperties())
 	return s, nil
 }
 
