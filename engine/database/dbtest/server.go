@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -49,7 +50,7 @@ var mariaDB = &server{
 	},
 	run: func(dir, port string) []string {
 		return []string{"mariadbd", "--no-defaults", "--datadir=" + dir, "--port=" + port, "--bind-address=127.0.0.1", "--socket=" + filepath.Join(dir, "socket"),
-			"--innodb-log-file-size=4M", "--innodb-flush-method=nosync", "--innodb-flush-log-at-trx-commit=0", "--debug-no-sync", "--innodb-file-per-table=0",
+			"--innodb-log-file-size=4M", "--innodb-flush-method=nosync", "--innodb-flush-log-at-trx-commit=2", "--debug-no-sync", "--innodb-file-per-table=0",
 			"--max-connections=300"}
 	},
 }
@@ -100,7 +101,11 @@ func (s *server) start() (err error) {
 	}
 	s.port = strconv.Itoa(probe.Addr().(*net.TCPAddr).Port)
 	probe.Close()
-	cmd, err := s.command(s.run(data, s.port))
+	return s.launch()
+}
+
+func (s *server) launch() error {
+	cmd, err := s.command(s.run(filepath.Join(s.dir, "data"), s.port))
 	if err != nil {
 		return err
 	}
@@ -143,6 +148,23 @@ func (s *server) await(log string) error {
 		}
 		output, _ := os.ReadFile(log)
 		return fmt.Errorf("it did not start: %w\n%s", err, output)
+	}
+}
+
+// Crash ends the database's server with no clean shutdown, and starts it again. No other test may be using it.
+func (db *DB) Crash() {
+	db.tb.Helper()
+	s, signal := mariaDB, os.Kill
+	if db.Type == postgres.kind {
+		s, signal = postgres, syscall.SIGQUIT // which takes its other processes with it
+	}
+	err := s.process.Signal(signal)
+	if err == nil {
+		<-s.ended
+		db.session, err = nil, s.launch()
+	}
+	if err != nil {
+		db.tb.Fatal(err)
 	}
 }
 
