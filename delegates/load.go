@@ -15,6 +15,7 @@ import (
 	"spoon/engine/vars"
 	"spoon/engine/vfs"
 	"spoon/graph"
+	"spoon/graph/lossless"
 )
 
 // Open reads the job or transformation in a file, which may be named by a URL.
@@ -117,7 +118,7 @@ type parsedFile struct {
 }
 
 func (c *documentCache) open(file vfs.File) (*graph.Document, error) {
-	data, err := file.ReadAll()
+	data, err := file.ReadUpTo(lossless.MaxSize)
 	if err != nil {
 		return nil, err
 	}

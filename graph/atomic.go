@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"spoon/internal/inplace"
 )
 
 // WriteFile replaces a file all at once, so that a failure leaves the old one.
@@ -30,12 +32,12 @@ func WriteFile(path string, data []byte) error {
 		mode = old.Mode().Perm()
 	}
 	draft := filepath.Join(filepath.Dir(path), ".spoon-"+rand.Text()+".tmp")
-	if err := writeSynced(draft, data, os.O_CREATE|os.O_EXCL, mode); err != nil {
+	if err := writeSynced(draft, data, mode); err != nil {
 		return errors.Join(err, ignoreMissing(os.Remove(draft)))
 	}
 	if old != nil && (!canTakeOver(draft, old) || os.Chmod(draft, mode) != nil) {
 		// Only writing in place keeps hard links and another's ownership. The draft guards that.
-		if err := writeSynced(path, data, os.O_TRUNC, mode); err != nil {
+		if err := inplace.Copy(path, draft); err != nil {
 			return fmt.Errorf("%w; the new content is in %s", err, draft)
 		}
 		return os.Remove(draft)
@@ -72,8 +74,8 @@ func followLinks(path string) (string, error) {
 	return "", errors.New("its links form a loop")
 }
 
-func writeSynced(path string, data []byte, flags int, mode fs.FileMode) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|flags, mode)
+func writeSynced(path string, data []byte, mode fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

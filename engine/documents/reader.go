@@ -171,7 +171,7 @@ func (u *run) readFile(doc *Document, file vfs.Entry) error {
 		u.c.Log.Basicf("%s is empty, and is ignored", file.File)
 		return nil
 	}
-	data, err := file.Open()
+	data, err := file.Until(u.c.Ctx).Open()
 	if err != nil {
 		return err
 	}

@@ -63,9 +63,9 @@ func eachZipEntry(file vfs.File, read func(part string, r io.Reader) error) erro
 		return err
 	}
 	defer raw.Close()
-	archive, err := zip.NewReader(raw, raw.Size())
+	archive, err := raw.Zip()
 	if err != nil {
-		return fmt.Errorf("%s is not a Zip file: %w", file, err)
+		return fmt.Errorf("%s cannot be read as a Zip file: %w", file, err)
 	}
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	for _, entry := range archive.File {

@@ -91,6 +91,7 @@ func Create(c *step.Context, name string, how Writing) (*vfs.Output, error) {
 			return nil, err
 		}
 	}
+	file = file.Until(c.Ctx)
 	open := file.Create
 	if how.Append {
 		open = file.Append

@@ -2,7 +2,6 @@ package vfs
 
 import (
 	"archive/tar"
-	"archive/zip"
 	"compress/bzip2"
 	"errors"
 	"io"
@@ -58,7 +57,7 @@ func zipLayer(outer File, root string) system {
 		if err != nil {
 			return nil, err
 		}
-		zipped, err := zip.NewReader(file, file.Size())
+		zipped, err := file.Zip()
 		if err != nil {
 			return nil, errors.Join(err, file.Close())
 		}

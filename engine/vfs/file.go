@@ -135,18 +135,44 @@ func (f File) IsFolder() bool {
 // Open reads the file from its start.
 func (f File) Open() (io.ReadCloser, error) {
 	r, err := f.sys.open(f.path)
-	return r, f.fault("read", err)
+	if err != nil {
+		return nil, f.fault("read", err)
+	}
+	return r, nil
 }
 
+// largestWhole is also the most that Java can hold in one piece.
+const largestWhole = 2 << 30
+
 // ReadAll is the file's content.
-func (f File) ReadAll() ([]byte, error) {
+func (f File) ReadAll() ([]byte, error) { return f.ReadUpTo(largestWhole) }
+
+// ReadUpTo is the file's content, which is refused when it has more than limit bytes.
+func (f File) ReadUpTo(limit int64) ([]byte, error) {
 	r, err := f.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	data, err := io.ReadAll(r)
+	var data []byte
+	size := knownSize(r)
+	if size <= limit {
+		data, err = io.ReadAll(io.LimitReader(r, limit+1))
+	}
+	if max(size, int64(len(data))) > limit {
+		return nil, f.fault("read", fmt.Errorf("it is larger than the limit of %d MiB", limit>>20))
+	}
 	return data, f.fault("read", err)
+}
+
+// knownSize is 0 for an open file that cannot tell its size.
+func knownSize(r io.Reader) int64 {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 var errIsFolder = errors.New("it is a folder")

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -8,7 +9,9 @@ import (
 	"time"
 )
 
-type local struct{}
+type local struct {
+	stop context.Context // nil unless Until has set it
+}
 
 func (local) root() string                          { return "file://" }
 func (local) stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
@@ -26,15 +29,15 @@ func (local) list(path string) ([]fs.FileInfo, error) {
 	return folder.Readdir(0)
 }
 
-func (local) open(path string) (io.ReadCloser, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+func (l local) open(path string) (io.ReadCloser, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil || info.Mode().IsRegular():
+		return os.Open(path)
+	case info.IsDir():
+		return nil, errIsFolder
+	default:
+		return l.openStream(path, info, os.O_RDONLY)
 	}
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return nil, errors.Join(errIsFolder, file.Close())
-	}
-	return file, nil
 }
 
 func (local) rename(from, to string) error {

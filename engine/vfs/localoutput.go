@@ -2,12 +2,15 @@ package vfs
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"spoon/internal/inplace"
 )
 
 // writers knows the local files that this process has open, by their real paths. With it, one step can append
@@ -44,15 +47,15 @@ func isStream(path string, info fs.FileInfo) bool {
 	return info != nil && !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")
 }
 
-func openInPlace(path string, flag int) (sink, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o666)
-	return inPlace{file}, err
+func (l local) writeStream(path string, info fs.FileInfo) (sink, error) {
+	s, err := l.openStream(path, info, os.O_WRONLY|os.O_APPEND)
+	return inPlace{s}, err
 }
 
-func (local) create(path string) (sink, error) {
+func (l local) create(path string) (sink, error) {
 	old, _ := os.Stat(path)
 	if isStream(path, old) {
-		return openInPlace(path, os.O_APPEND)
+		return l.writeStream(path, old)
 	}
 	if old != nil {
 		if _, write := mayAccess(path, old); !write {
@@ -66,28 +69,33 @@ func (local) create(path string) (sink, error) {
 	case writers.replacing[path] != nil:
 		return nil, errBeingWritten
 	case writers.appending[path] > 0:
-		return openInPlace(path, os.O_TRUNC|os.O_APPEND)
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o666)
+		return inPlace{file}, err
 	}
 	r, err := startReplacement(path, old)
 	if old != nil && errors.Is(err, fs.ErrPermission) { // the file may be written, but its folder may not
-		return openInPlace(path, os.O_TRUNC)
-	} else if err != nil {
+		r = &replacement{path: path, elsewhere: true}
+		r.file, err = os.CreateTemp("", "spoon-*"+PartialSuffix)
+	}
+	if err != nil {
 		return nil, err
 	}
 	writers.replacing[path] = r
 	return r, nil
 }
 
-func (local) extend(path string) (sink, int64, error) {
+func (l local) extend(path string) (sink, int64, error) {
 	if info, _ := os.Stat(path); isStream(path, info) {
-		s, err := openInPlace(path, os.O_APPEND)
+		s, err := l.writeStream(path, info)
 		return s, 0, err
 	}
 	path = realPath(path)
 	writers.Lock()
 	defer writers.Unlock()
 	name := path
-	if r := writers.replacing[path]; r != nil {
+	if r := writers.replacing[path]; r != nil && r.elsewhere {
+		return nil, 0, errBeingWritten
+	} else if r != nil {
 		name, r.shared = r.file.Name(), true
 	}
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
@@ -123,6 +131,8 @@ type replacement struct {
 	written  fs.FileInfo // set once file is closed
 	byRename bool        // or else by copying, which keeps the old file's other names and its owner
 	shared   bool        // an appender writes to the partial file too
+
+	elsewhere bool // the partial file is in the temporary folder, where nobody would look for it
 }
 
 func startReplacement(path string, old fs.FileInfo) (*replacement, error) {
@@ -153,6 +163,9 @@ func (r *replacement) end(how ending) error {
 	writers.Lock()
 	defer writers.Unlock()
 	delete(writers.replacing, r.path)
+	if how == abandoned && r.elsewhere {
+		how = discarded
+	}
 	if err := r.release(); err != nil || how == abandoned {
 		return err
 	}
@@ -173,22 +186,8 @@ func (r *replacement) end(how ending) error {
 	case r.byRename && os.Rename(partial, r.path) == nil: // a file that is mounted into a container cannot be renamed over
 		return nil
 	}
-	if err := overwrite(r.path, partial); err != nil {
-		return err
+	if err := inplace.Copy(r.path, partial); err != nil {
+		return fmt.Errorf("%w; the new content is in %s", err, partial)
 	}
 	return os.Remove(partial)
-}
-
-func overwrite(path, from string) error {
-	in, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	out, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Close())
 }

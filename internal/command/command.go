@@ -8,10 +8,12 @@ import (
 	"io"
 	"maps"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"syscall"
 
 	"spoon/delegates"
 	"spoon/engine/logs"
@@ -47,6 +49,7 @@ type command struct {
 // Main runs pan, for transformations, or kitchen, for jobs, and gives the exit code.
 func Main(kind graph.Kind, args []string, stdout, stderr io.Writer) int {
 	spill.EaseCollector()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a run outlives the reader of its log, as in pan | head
 	c := &command{kind: kind, program: "Pan", console: &console{stdout: stdout, stderr: stderr}}
 	if kind == graph.Job {
 		c.program = "Kitchen"

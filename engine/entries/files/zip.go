@@ -231,7 +231,7 @@ func eachMember(archive vfs.File, do func(*zip.File) error) error {
 		return err
 	}
 	defer in.Close()
-	r, err := zip.NewReader(in, in.Size())
+	r, err := in.Zip()
 	if err != nil {
 		return fmt.Errorf("%s: %w", archive, err)
 	}

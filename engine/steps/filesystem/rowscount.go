@@ -106,7 +106,7 @@ func (s *GetFilesRowsCount) count(c *step.Context, file vfs.Entry, separator, bu
 		c.Log.Basicf("%s is not a file, so it has no rows", file.File)
 		return 0, nil
 	}
-	r, err := file.Open()
+	r, err := file.Until(c.Ctx).Open()
 	if err != nil {
 		return 0, err
 	}

@@ -70,7 +70,7 @@ func (r *csvReader) readFile(name string) error {
 		return err
 	}
 	files.NoteRead(r.c, r.AddToResult, file.File)
-	return r.compression.EachPart(file.File, func(part string, content io.Reader) error {
+	return r.compression.EachPart(file.Until(r.c.Ctx), func(part string, content io.Reader) error {
 		s := newSource(part, content, r.charset, r.dialect(), len(r.names))
 		r.loader.watch(file, s)
 		places, err := r.readHeader(s)

@@ -142,7 +142,7 @@ func (s *FixedInput) Open(c *step.Context) (work step.Work, err error) {
 
 func (r *fixedReader) read(file vfs.Entry) error {
 	files.NoteRead(r.c, r.AddToResult, file.File)
-	opened, err := file.Open()
+	opened, err := file.Until(r.c.Ctx).Open()
 	if err != nil {
 		return err
 	}

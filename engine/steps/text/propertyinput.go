@@ -111,7 +111,7 @@ func (r *propertyReader) readFile(f *wholeFile) error {
 		return f.err
 	}
 	files.NoteRead(r.c, r.AddToResult, f.File)
-	data, err := f.ReadAll()
+	data, err := f.Until(r.c.Ctx).ReadAll()
 	if err != nil {
 		return err
 	}

@@ -163,7 +163,7 @@ func (r *textReader) readFile(file textInputFile, begun *bool) error {
 			return r.add(record)
 		}
 	}
-	return r.Compression.EachPart(file.File, func(part string, content io.Reader) error {
+	return r.Compression.EachPart(file.Until(r.c.Ctx), func(part string, content io.Reader) error {
 		s := newSource(part, content, r.charset, r.dialect, len(r.names))
 		r.loader.watch(file.Entry, s)
 		if err := r.checkFit(s); err != nil {

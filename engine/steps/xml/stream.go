@@ -198,7 +198,7 @@ func (e *events) readFile(name string, encoding charset.Charset) error {
 	if err != nil {
 		return err
 	}
-	data, err := file.Open()
+	data, err := file.Until(e.c.Ctx).Open()
 	if err != nil {
 		return err
 	}
