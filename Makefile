@@ -5,7 +5,10 @@ export GOFLAGS
 LINT_VERSION = v2.12.2
 LINT = $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION))
 
-.PHONY: build run test lint bench docs
+PREFIX ?= /usr/local
+WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
+
+.PHONY: build run test lint bench docs install dist dist-windows
 
 build:
 	@.ci/packages build
@@ -28,3 +31,15 @@ bench:
 docs:
 	rm -rf docs/reference
 	go run ./engine/reference/generate docs/reference
+
+install: build
+	assets/packaging/package install bin "$(PREFIX)"
+
+dist: build
+	assets/packaging/package linux bin dist
+
+# The designer is linked again, so that it opens no console.
+dist-windows:
+	$(WINDOWS) go build -o bin/windows/ ./cmd/...
+	$(WINDOWS) go build -o bin/windows/ -ldflags -H=windowsgui ./cmd/spoon
+	assets/packaging/package windows bin/windows dist
