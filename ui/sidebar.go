@@ -94,10 +94,10 @@ func (s *sidebar) update() {
 func (e *Editor) paletteItems() []*widgets.Item {
 	return mapped(catalog.Items(e.Doc.Kind()), func(item catalog.Item) *widgets.Item {
 		label := forms.Translate(item.Name)
-		help := item
-		help.Help, item.Name = forms.Translate(item.Help), label
+		english := item.Name
+		item.Name = label
 		return &widgets.Item{
-			Label: label, Detail: forms.Translate(item.Category), Tip: help.Summary(), Icon: theme.Icon(item.Icon),
+			Label: label, Detail: forms.Translate(item.Category), Tip: forms.Translate(item.Summary()), Alias: english, Icon: theme.Icon(item.Icon),
 			Activate: func() { e.add(item) }, Drag: func(at fyne.Position, dropped bool) { e.drag(item, at, dropped) },
 		}
 	})

@@ -17,6 +17,7 @@ import (
 	"spoon/engine/step"
 	"spoon/engine/vars"
 	"spoon/repository"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
@@ -63,6 +64,7 @@ func New(window fyne.Window, names ...string) *Window {
 	w := &Window{Window: window, variables: map[string]string{}, page: container.NewStack(), strip: widgets.NewTabStrip()}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
 	w.state, _ = workspace.Load() // a damaged state starts afresh
+	languageErr := language.Use(w.state.Language)
 	var variablesErr error
 	w.system, variablesErr = systemVariables()
 	w.setTheme(w.state.Theme)
@@ -79,7 +81,7 @@ func New(window fyne.Window, names ...string) *Window {
 	w.SetCloseIntercept(w.quit)
 	w.SetOnDropped(w.dropped)
 
-	w.Fail(errors.Join(variablesErr, w.restore(names)))
+	w.Fail(errors.Join(languageErr, variablesErr, w.restore(names)))
 	w.keep()
 	return w
 }
@@ -145,7 +147,7 @@ func (w *Window) do(f func()) {
 // Fail shows an error, unless it is nil.
 func (w *Window) Fail(err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
-		widgets.Ask(w.Canvas(), lang.L("Error"), err.Error())
+		widgets.Ask(w.Canvas(), lang.L("Error"), language.Message(err.Error()))
 	}
 }
 

@@ -37,13 +37,19 @@ func (sh *sheet) conditionControl(s *spec.Setting) *control {
 	e.summary = &widget.Label{Truncation: fyne.TextTruncateEllipsis}
 	scroll := container.NewVScroll(e.lines)
 	scroll.SetMinSize(fyne.NewSize(0, 110))
-	c := titled(s.Label, helpOf(s), widgets.Border(nil, e.summary, nil, nil, scroll),
-		widgets.NewButton(lang.L("Add condition"), func() { e.add(e.root, newTest()) }),
-		widgets.NewButton(lang.L("Add group"), func() { e.add(e.root, newGroup()) }))
+	addTest := widgets.NewButton(lang.L("Add condition"), func() { e.add(e.root, newTest()) })
+	addGroup := widgets.NewButton(lang.L("Add group"), func() { e.add(e.root, newGroup()) })
+	c := titled(s.Label, helpOf(s), widgets.Border(nil, e.summary, nil, nil, scroll), addTest, addGroup)
+	c.enables = []fyne.Disableable{e, addTest, addGroup}
 	c.width, c.load, c.review, c.problem = 900, e.rebuild, e.summarise, e.problem
 	e.rebuild()
 	return c
 }
+
+// A condition that does not apply shows only its summary.
+func (e *conditionEditor) Disabled() bool { return e.lines.Hidden }
+func (e *conditionEditor) Disable()       { e.summary.Importance = widget.LowImportance; e.lines.Hide() }
+func (e *conditionEditor) Enable()        { e.summary.Importance = widget.MediumImportance; e.lines.Show() }
 
 func newTest() condition.Condition {
 	return condition.Condition{Operator: condition.And, Function: condition.Equal}

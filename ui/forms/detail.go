@@ -42,10 +42,10 @@ func (sh *sheet) detailControl(s *spec.Setting) *control {
 	d.grid.Select(0, 0)
 
 	split := container.NewHSplit(titled(s.Label, helpOf(s), d.grid, d.grid.Toolbar()).object, container.NewPadded(d.pane))
-	split.Offset = 0.2
+	split.Offset = 0.18
 	room := container.NewGridWrap(fyne.NewSize(0, 300), container.NewStack())
 	return &control{
-		object: container.NewStack(room, split), input: d.grid, enables: []fyne.Disableable{d.grid}, grows: true, width: 960,
+		object: container.NewStack(room, split), input: d.grid, enables: []fyne.Disableable{d.grid}, grows: true, width: widestDialog,
 		load: func() { d.grid.SetRows(sh.record.Items(s)) }, commit: d.commit, review: d.review,
 	}
 }

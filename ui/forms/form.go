@@ -117,7 +117,7 @@ func (f *Form) review() {
 	f.made = f.sheet.record.Texts(spec.NewField)
 	problems := f.sheet.review()
 	if err := f.checkName(); err != nil {
-		problems = slices.Insert(problems, 0, err.Error())
+		problems = slices.Insert(problems, 0, problemText(err))
 	}
 	if len(problems) > 2 {
 		problems = []string{problems[0], problems[1] + " …"}

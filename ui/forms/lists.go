@@ -50,6 +50,10 @@ func (sh *sheet) listControl(s *spec.Setting) *control {
 		button := widgets.NewButton(lang.L("Get fields"), func() { sh.form.getFields(s) })
 		tools, enables = append(tools, button), append(enables, button)
 	}
+	if sh.form.passesParameters(s) {
+		button := widgets.NewButton(lang.L("Get parameters"), func() { sh.form.getParameters(s) })
+		tools, enables = append(tools, button), append(enables, button)
+	}
 	c := titled(s.Label, helpOf(s), grid, tools...)
 	c.input, c.enables, c.commit, c.review, c.width = grid, enables, grid.Commit, grid.Refresh, max(width+40, 720)
 	c.load = func() { grid.SetRows(sh.record.Items(s)); grid.FitColumns() }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
 	"spoon/engine/analysis"
+	"spoon/engine/catalog"
 	"spoon/engine/entry"
 	"spoon/engine/host"
 	"spoon/engine/logs"
@@ -79,7 +81,8 @@ func describe(node *graph.Node) (about spec.About, settings any, nameLabel strin
 }
 
 func aboutHelp(about spec.About) string {
-	help := Translate(about.Help)
+	summary := catalog.Item{About: about}.Summary()
+	help := Translate(summary) + strings.TrimPrefix(about.Help, summary)
 	if len(about.Differences) > 0 {
 		help += "\n\n" + lang.L("Differences from Kettle:") + "\n"
 	}

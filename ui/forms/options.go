@@ -4,16 +4,15 @@ package forms
 
 import (
 	"context"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"spoon/engine/host"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/graph"
+	"spoon/ui/language"
 )
 
 // Options is what a form gets from its caller; all of it is optional. Texts are shown as they are.
@@ -62,9 +61,4 @@ type Action struct {
 }
 
 // Translate is lang.L for declared texts, which may be blank or look like a template.
-func Translate(text string) string {
-	if text == "" || strings.Contains(text, "{{") {
-		return text
-	}
-	return lang.L(text)
-}
+func Translate(text string) string { return language.Text(text) }

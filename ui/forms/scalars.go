@@ -112,8 +112,14 @@ func (sh *sheet) textControl(s *spec.Setting) *control {
 func (sh *sheet) codeControl(s *spec.Setting) *control {
 	editor := widgets.NewCodeEditor(sh.record.Text(s), languages[s.Role], sh.form.assist(sh.record, s))
 	editor.OnChanged = func(text string) { _ = sh.set(s, text) } // any text will do
-	c := titled(s.Label, helpOf(s), editor, widgets.NewIconButton(fynetheme.SearchIcon(), lang.L("Find and replace (Ctrl+F)"), editor.ShowFind))
-	if s.Role != spec.Lines {
+	var body fyne.CanvasObject = editor
+	var review func()
+	if functionNames[s.Role] != nil || s.Role == spec.Java {
+		words := sh.form.newWords(s, editor)
+		body, review = widgets.Border(nil, nil, nil, words.view, editor), words.follow
+	}
+	c := titled(s.Label, helpOf(s), body, widgets.NewIconButton(fynetheme.SearchIcon(), lang.L("Find and replace (Ctrl+F)"), editor.ShowFind))
+	if c.review = review; s.Role != spec.Lines {
 		editor.SetMinSize(fyne.NewSize(300, 170))
 		c.width = 800
 	}

@@ -3,11 +3,14 @@ package forms
 import (
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
 	"spoon/engine/spec"
+	"spoon/ui/language"
 )
 
 // sheet is the controls of one record: a form's settings, or an item of one of its lists.
@@ -131,7 +134,7 @@ func (sh *sheet) review() (problems []string) {
 				faulty[fault.Setting] = true
 			}
 			if !own || !sh.isBlank(fault.Setting) {
-				problems = append(problems, err.Error())
+				problems = append(problems, problemText(err))
 			}
 		}
 	}
@@ -145,6 +148,15 @@ func (sh *sheet) review() (problems []string) {
 		c.show(applies, faulty[c.setting])
 	}
 	return problems
+}
+
+// problemText names a faulty setting by the label that the dialog shows.
+func problemText(err error) string {
+	text := err.Error()
+	if fault, ok := errors.AsType[*spec.SettingError](err); ok {
+		text = strings.Replace(text, strconv.Quote(fault.Setting.Title()), strconv.Quote(Translate(fault.Setting.Title())), 1)
+	}
+	return language.Message(text)
 }
 
 func (sh *sheet) scalarProblem(c *control) string {

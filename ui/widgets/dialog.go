@@ -14,6 +14,8 @@ import (
 	"fyne.io/fyne/v2/layout"
 	fynetheme "fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"spoon/ui/language"
 )
 
 // DialogOptions describes a dialog. Its texts are shown as they are, so the caller translates them.
@@ -232,7 +234,7 @@ func (d *Dialog) SetError(err error) {
 	if err == nil {
 		d.SetStatus("", widget.MediumImportance)
 	} else {
-		d.SetStatus(err.Error(), widget.DangerImportance)
+		d.SetStatus(language.Message(err.Error()), widget.DangerImportance)
 	}
 }
 

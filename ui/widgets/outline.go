@@ -17,6 +17,7 @@ type Item struct {
 	Detail string // follows the label, muted
 	Aside  string // on the right, muted
 	Tip    string
+	Alias  string // another label, by which it is found too
 	Icon   fyne.Resource
 
 	Children []*Item

@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,14 +44,14 @@ func Matching(items []*Item, query string) []*Item {
 	}
 	var ranks [4][]*Item
 	for _, item := range items {
-		switch label := strings.ToLower(item.Label); {
-		case label == query:
+		switch label, alias := strings.ToLower(item.Label), strings.ToLower(cmp.Or(item.Alias, item.Label)); {
+		case label == query || alias == query:
 			ranks[0] = append(ranks[0], item)
-		case strings.HasPrefix(label, query):
+		case strings.HasPrefix(label, query) || strings.HasPrefix(alias, query):
 			ranks[1] = append(ranks[1], item)
-		case hasAll(label):
+		case hasAll(label + " " + alias):
 			ranks[2] = append(ranks[2], item)
-		case hasAll(label + " " + strings.ToLower(item.Detail+" "+item.Tip)):
+		case hasAll(label + " " + alias + " " + strings.ToLower(item.Detail+" "+item.Tip)):
 			ranks[3] = append(ranks[3], item)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"spoon/engine/vars"
 	"spoon/graph"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 )
 
@@ -21,6 +22,7 @@ func Folder() string { return filepath.Join(vars.Home(), "spoon") }
 // State is the designer as the user left it.
 type State struct {
 	Theme         theme.Mode
+	Language      language.Tag
 	Width, Height float32
 	Sidebar       float32 // its width
 	Results       float32 // their height
