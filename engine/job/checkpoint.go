@@ -57,13 +57,17 @@ func (j *Job) restore(c *Checkpoint) (err error) {
 		j.scope.Vars.Unset(name)
 	}
 	for branch, inside := range c.Inside {
-		f := &frame{job: j, resume: inside.Job}
-		if inside.Rows > 0 {
-			f.progress = &entry.Progress{Rows: inside.Rows, Result: inside.Result.Result}
-		}
-		j.frames[branch] = f
+		j.frames[branch] = j.restoredFrame(inside)
 	}
 	return nil
+}
+
+func (j *Job) restoredFrame(inside Inside) *frame {
+	f := &frame{job: j, resume: inside.Job}
+	if inside.Rows > 0 {
+		f.progress = &entry.Progress{Rows: inside.Rows, Result: inside.Result.Result}
+	}
+	return f
 }
 
 // frameFor keeps the frame of the entry that a branch's mark stands at. A restored one is there already.

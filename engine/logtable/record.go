@@ -50,24 +50,16 @@ type nodeID struct {
 // Begin gives the scope its batch id and date range, and writes that the run has started.
 // It is called before anything else is made from the scope.
 func Begin(ctx context.Context, scope *host.Scope) (*Record, error) {
-	kinds, tables := KindsOf(scope.Doc.Kind()), map[*Kind]*Table{}
-	for _, kind := range kinds {
-		if t := kind.resolve(scope); t != nil {
-			tables[kind] = t
-		}
-	}
+	r := newRecord(ctx, scope)
 	if scope.Doc.Setting("log/metrics-log-table/table") != "" {
 		scope.Log.Minimalf("The metrics log table is not written: the step log table has each step's counts")
 	}
-	if len(tables) == 0 {
+	if r == nil {
 		return nil, nil
 	}
-	r := &Record{scope: scope, tables: tables, own: kinds[0], dependency: scope.Started, entries: map[nodeID]result.Result{}}
-	scope.Log = scope.Log.Tee(r.log.Add, scope.Log.Level())
 	scope.Batch.Channel = uuid.NewString()
 	scope.Batch.RootChannel = cmp.Or(scope.JobBatch.RootChannel, scope.Batch.Channel)
-	r.ctx, r.stop = context.WithCancel(ctx)
-	t := tables[r.own]
+	t := r.tables[r.own]
 	if t == nil {
 		return r, nil
 	}
@@ -79,6 +71,42 @@ func Begin(ctx context.Context, scope *host.Scope) (*Record, error) {
 		return r.own.with(r.ctx, scope, t, func(s *store) error { return s.update(r.runFacts("running", r.soFar())) })
 	})
 	return r, nil
+}
+
+func newRecord(ctx context.Context, scope *host.Scope) *Record {
+	kinds, tables := KindsOf(scope.Doc.Kind()), map[*Kind]*Table{}
+	for _, kind := range kinds {
+		if t := kind.resolve(scope); t != nil {
+			tables[kind] = t
+		}
+	}
+	if len(tables) == 0 {
+		return nil
+	}
+	r := &Record{scope: scope, tables: tables, own: kinds[0], dependency: scope.Started, entries: map[nodeID]result.Result{}}
+	scope.Log = scope.Log.Tee(r.log.Add, scope.Log.Level())
+	r.ctx, r.stop = context.WithCancel(ctx)
+	return r
+}
+
+// Leave gives the record up, for another process to end. It gives what Rejoin needs beside the scope's Batch and Started.
+func (r *Record) Leave() (dependency time.Time) {
+	if r == nil {
+		return dependency
+	}
+	r.stop()
+	r.tickers.Wait()
+	return r.dependency
+}
+
+// Rejoin takes up a record that was left. replay hands it the run's log so far.
+func Rejoin(ctx context.Context, scope *host.Scope, dependency time.Time, replay func(logs.Sink)) *Record {
+	r := newRecord(ctx, scope)
+	if r != nil {
+		r.dependency = dependency
+		replay(r.log.Add)
+	}
+	return r
 }
 
 func (r *Record) start(ctx context.Context, t *Table) error {

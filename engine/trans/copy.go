@@ -22,6 +22,7 @@ type stepCopy struct {
 	ctx    *step.Context
 	cancel context.CancelFunc
 	work   step.Work
+	bridge bool // it stands in for a copy in another part, and only carries rows
 
 	inputs   []*rowSet
 	main     *stream
@@ -65,6 +66,9 @@ func newCopy(t *Trans, p *plannedStep, nr, count int) *stepCopy {
 }
 
 func (c *stepCopy) open() error {
+	if c.bridge {
+		return nil
+	}
 	err := step.Guard(c.prepare)
 	if err == nil {
 		return nil
@@ -122,7 +126,9 @@ func (c *stepCopy) run() {
 	} else if err != nil {
 		outcome = step.Failed
 	}
-	c.logTotals()
+	if !c.bridge {
+		c.logTotals()
+	}
 	if outcome == step.Finished {
 		c.end(step.StatusFinished, true)
 	} else {

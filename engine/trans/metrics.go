@@ -14,9 +14,11 @@ import (
 func (t *Trans) Metrics() []step.Metrics {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	all := make([]step.Metrics, len(t.copies))
-	for i, c := range t.copies {
-		all[i] = c.metrics()
+	all := make([]step.Metrics, 0, len(t.copies))
+	for _, c := range t.copies {
+		if !c.bridge {
+			all = append(all, c.metrics())
+		}
 	}
 	return all
 }

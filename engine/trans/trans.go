@@ -28,6 +28,8 @@ type Options struct {
 	PreviewEffects bool
 	// Replace, when it gives settings for a step, runs those in place of the step's own.
 	Replace func(node *graph.Node) step.Settings
+	// Part, when set, runs only some of the step copies.
+	Part Part
 
 	// Tap sees every batch that a step sends, error rows aside, on that step's goroutine.
 	Tap func(step string, copyNr int, b *row.Batch)
@@ -76,6 +78,9 @@ func New(options Options) (*Trans, error) {
 	t.harmless = len(options.Preview) > 0 && !options.PreviewEffects
 	if err := t.plan(); err != nil {
 		return nil, err
+	}
+	if options.Part != nil {
+		t.cut(options.Part)
 	}
 	return t, nil
 }
@@ -143,7 +148,7 @@ func (t *Trans) SafeStop() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, c := range t.copies {
-		if len(c.inputs) == 0 && !c.halted {
+		if len(c.inputs) == 0 && !c.halted && !c.bridge {
 			c.stoppedSafely = true
 			c.halt()
 		}
