@@ -15,15 +15,25 @@ import (
 type localHost struct {
 	repository execution.Repository
 	parsed     documentCache
+	divert     host.Divert // may be nil
 }
 
 // NewHost makes the host of a run on this machine. The repository may be nil.
 func NewHost(repository execution.Repository) host.Host { return &localHost{repository: repository} }
 
+// WorkerHost makes the host of a task on a cluster's worker.
+func WorkerHost(divert host.Divert) host.Host { return &localHost{divert: divert} }
+
 func (h *localHost) Run(ctx context.Context, child host.Child) (result.Result, error) {
-	switch err := child.Scope.CheckDepth(); {
-	case err != nil:
+	if err := child.Scope.CheckDepth(); err != nil {
 		return result.Result{}, err
+	}
+	if h.divert != nil {
+		if outcome, diverted, err := h.divert(ctx, child); diverted || err != nil {
+			return outcome, err
+		}
+	}
+	switch {
 	case child.Server != "":
 		return runRemotely(ctx, child)
 	case child.Scope.Doc.Kind() == graph.Job:

@@ -29,10 +29,15 @@ type journal struct {
 }
 
 func newJournal(doc *graph.Document, config JobExecutionConfiguration) *journal {
+	return &journal{filepath.Join(vars.Home(), "resume", runKey(doc.Filename(), config.Configuration)+".json"), make(chan struct{}, 1)}
+}
+
+// runKey is the same for the runs of one file with the same parameters and arguments.
+func runKey(filename string, config ExecutionConfiguration) string {
 	given := maps.Clone(config.Parameters)
 	maps.DeleteFunc(given, func(_, text string) bool { return text == "" })
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", doc.Filename(), given, config.Arguments))
-	return &journal{filepath.Join(vars.Home(), "resume", fmt.Sprintf("%x.json", key[:16])), make(chan struct{}, 1)}
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", filename, given, config.Arguments))
+	return fmt.Sprintf("%x", key[:16])
 }
 
 // CanResume reports whether a run of the job with this configuration has left something to resume.

@@ -32,6 +32,7 @@ const usage = `Usage:
   carte CONFIG.xml                            serves as a slave_config says
   carte HOST PORT -s -u USER [-p PASSWORD]    asks that server to end; CONFIG.xml may stand for HOST PORT
   carte -add-user USER                        asks for a password, and stores its hash in kettle.pwd
+  carte worker -cluster=HOST:PORT [-slots=N]  works for the cluster of that Temporal server
 `
 
 var errUsage = errors.New("usage")
@@ -76,6 +77,9 @@ func parse(args []string) (o options, err error) {
 }
 
 func run(args []string) error {
+	if named, err := runForCluster(args); named {
+		return err
+	}
 	o, err := parse(args)
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ type Handle struct {
 func (c *Cluster) NewHandle(config execution.Configuration) *Handle {
 	h := &Handle{cluster: c, asked: make(chan struct{}, 1), done: make(chan struct{})}
 	h.Limit, h.sinks = config.MaxLogLines, append(slices.Clip(config.LogSinks), h.Add)
-	h.Logger = logs.New("Cluster", config.LogLevel, h.sinks...)
+	h.Logger = logs.New("Cluster", config.LogLevel, h.Print)
 	return h
 }
 
@@ -62,9 +62,6 @@ func (h *Handle) Follow(ctx context.Context, id string) error {
 	}()
 	return nil
 }
-
-// ID is the run's, for attaching to it again. It is blank for a schedule.
-func (h *Handle) ID() string { return h.id }
 
 func (h *Handle) watch(run Folder) (result.Result, error) {
 	ctx, leave := context.WithCancel(context.Background())
@@ -112,12 +109,17 @@ func (h *Handle) tell(ctx context.Context, run Folder) {
 	}
 }
 
+// Print is the sink of the run's log.
+func (h *Handle) Print(line logs.Line) {
+	for _, sink := range h.sinks {
+		sink(line)
+	}
+}
+
 func (h *Handle) take(event Event) {
 	for _, line := range event.Lines {
 		line.Time = line.Time.Local()
-		for _, sink := range h.sinks {
-			sink(line)
-		}
+		h.Print(line)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

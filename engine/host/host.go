@@ -43,6 +43,9 @@ type Child struct {
 	Export   bool   // with a Server: also send the documents that it refers to
 }
 
+// Divert sees each document that a host is to run, and may run it in the host's place.
+type Divert func(ctx context.Context, child Child) (outcome result.Result, diverted bool, err error)
+
 // Referrer is the settings of a step or entry that runs another document.
 type Referrer interface {
 	Refers() Reference

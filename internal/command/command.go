@@ -84,6 +84,9 @@ func (c *command) execute() (code int, err error) {
 	if c.on("listrep") {
 		return codeOf(c.listRepositories())
 	}
+	if c.text("attach") != "" {
+		return c.run(nil, c.attach), nil
+	}
 	if err := c.connect(); errors.Is(err, repository.ErrLogin) {
 		return exitErrors, err
 	} else if err != nil {
@@ -107,7 +110,10 @@ func (c *command) execute() (code int, err error) {
 		return codeOf(c.export(doc, name))
 	}
 	c.warnOfUnused(doc)
-	return c.run(doc), nil
+	if c.kind == graph.Job {
+		return c.run(doc, c.runJob), nil
+	}
+	return c.run(doc, c.runTransformation), nil
 }
 
 func codeOf(err error) (int, error) {
@@ -128,7 +134,7 @@ func (c *command) configure(args []string) (err error) {
 	}
 	c.config = delegates.ExecutionConfiguration{Parameters: c.pairs["param"], Arguments: c.arguments, MaxLogLines: 1}
 	c.config.LogLevel, err = logs.ParseLevel(cmp.Or(c.text("level"), logs.Basic.String()))
-	return err
+	return cmp.Or(err, c.chooseCluster())
 }
 
 func version() string {

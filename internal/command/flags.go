@@ -35,7 +35,7 @@ func flagsFor(kind graph.Kind) []flag {
 		{"log", valued, ""}, {"initialDir", valued, ""}, {"zip", valued, ""}, {"uuid", valued, ""},
 		{"maxloglines", valued, ""}, {"maxlogtimeout", valued, ""},
 	}
-	common = append(common, repositoryFlags(kind)...)
+	common = slices.Concat(common, repositoryFlags(kind), clusterFlags())
 	if kind == graph.Job {
 		return append(common,
 			flag{"resume", switched, "goes on from where the last run with these parameters failed or was killed"},

@@ -19,7 +19,7 @@ import (
 	"spoon/graph"
 )
 
-func (c *command) run(doc *graph.Document) int {
+func (c *command) run(doc *graph.Document, run func(context.Context, *graph.Document) int) int {
 	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer release()
 	defer context.AfterFunc(ctx, func() {
@@ -29,10 +29,6 @@ func (c *command) run(doc *graph.Document) int {
 	})()
 	began := time.Now()
 	c.log.Minimalf("Start of run.")
-	run := c.runTransformation
-	if c.kind == graph.Job {
-		run = c.runJob
-	}
 	code := run(ctx, doc)
 	c.log.Minimalf("Processing ended after %.3f seconds.", time.Since(began).Seconds())
 	return code
@@ -52,7 +48,7 @@ func (c *command) runJob(ctx context.Context, doc *graph.Document) int {
 		return exitUnexpected
 	}
 	code := c.conclude(outcome)
-	if code != exitSuccess && delegates.CanResume(doc, config) {
+	if code != exitSuccess && config.Target == nil && delegates.CanResume(doc, config) {
 		c.log.Basicf("To go on from the entry that did not finish, run the same command with -resume")
 	}
 	return code

@@ -25,7 +25,7 @@ import (
 )
 
 // Work is the command `carte worker`. It takes tasks until it gets a signal, and then finishes those that it has.
-func Work(args []string, newHost func(work.Divert) host.Host) error {
+func Work(args []string, newHost func(host.Divert) host.Host) error {
 	flags := flag.NewFlagSet("carte worker", flag.ContinueOnError)
 	address := flags.String("cluster", "", "the Temporal server, as `HOST:PORT`; "+cluster.AddressVariable+" if left out")
 	slots := flags.Int("slots", max(runtime.GOMAXPROCS(0)/2, 2), "how many parts of transformations to run at once")

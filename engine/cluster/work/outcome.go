@@ -22,7 +22,9 @@ const (
 	spreadPrefix = "spread-"
 )
 
-func taskFolder(run cluster.Folder, task string) cluster.Folder { return run.Sub(tasksFolder).Sub(task) }
+func taskFolder(run cluster.Folder, task string) cluster.Folder {
+	return run.Sub(tasksFolder).Sub(task)
+}
 
 // changes is what a task did to its job's variables.
 type changes struct {

@@ -11,13 +11,9 @@ import (
 	"spoon/engine/cluster"
 	"spoon/engine/host"
 	"spoon/engine/logs"
-	"spoon/engine/result"
 	"spoon/engine/vars"
 	"spoon/graph"
 )
-
-// Divert sees each document that a step or entry runs, and may run it in place of the host.
-type Divert func(ctx context.Context, child host.Child) (outcome result.Result, diverted bool, err error)
 
 // Coordinator has pieces of work run on the cluster's workers.
 type Coordinator interface {
@@ -32,7 +28,7 @@ type Worker struct {
 	Name        string
 	Folder      cluster.Folder
 	Patience    time.Duration
-	NewHost     func(Divert) host.Host // the Divert may be nil
+	NewHost     func(host.Divert) host.Host // the Divert may be nil
 	Coordinator Coordinator
 
 	swept atomic.Int64 // when it last removed old runs
@@ -112,4 +108,6 @@ func (p Piece) task() string { return fmt.Sprintf("%s-%d-%d", p.Key, p.Stage, p.
 // spreadFile tells a spread's pieces what to do.
 const spreadFile = "work"
 
-func spreadFolder(run cluster.Folder, key string) cluster.Folder { return run.Sub(spreadsFolder).Sub(key) }
+func spreadFolder(run cluster.Folder, key string) cluster.Folder {
+	return run.Sub(spreadsFolder).Sub(key)
+}
