@@ -89,10 +89,7 @@ func (b *bundle) add(scope *host.Scope) (name string, err error) {
 	b.names[origin], b.documents[name] = name, doc
 	return name, doc.Edit("Export", func() error {
 		doc.SetSetting("name", doc.Name())
-		servers := doc.Info().SelectElement(client.Tag + "s")
-		if servers == nil {
-			servers = doc.Info().CreateElement(client.Tag + "s")
-		}
+		servers := client.ListIn(doc)
 		servers.Child = nil // only those in use go along, with their passwords
 		b.addConnections(scope, doc)
 		if b.exported {
@@ -108,7 +105,7 @@ func (b *bundle) add(scope *host.Scope) (name string, err error) {
 			}
 			for _, used := range settings.Texts(spec.Server) {
 				if server, err := client.Find(scope, scope.Vars.Expand(used)); err == nil {
-					servers.AddChild(server.Element())
+					database.ReplaceNamed(servers, client.Tag, server.Name, server.Element())
 				}
 			}
 			if err := b.follow(scope, node, settings); err != nil {

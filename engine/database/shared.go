@@ -15,6 +15,11 @@ import (
 
 // WriteShared puts a <connection> in a shared.xml or .kdb file, in place of that with the name, or removes that when el is nil.
 func WriteShared(file vfs.File, name string, el *etree.Element) error {
+	return WriteSharedObject(file, "connection", name, el)
+}
+
+// WriteSharedObject is WriteShared for any tag.
+func WriteSharedObject(file vfs.File, tag, name string, el *etree.Element) error {
 	data, err := file.ReadAll()
 	if errors.Is(err, fs.ErrNotExist) {
 		data, err = lossless.Format(etree.NewElement("sharedobjects"))
@@ -26,8 +31,8 @@ func WriteShared(file vfs.File, name string, el *etree.Element) error {
 	switch {
 	case err != nil:
 		return err
-	case parsed.Root().Tag != "connection":
-		replaceConnection(parsed.Root(), name, el)
+	case parsed.Root().Tag != tag:
+		ReplaceNamed(parsed.Root(), tag, name, el)
 		data, err = parsed.Bytes()
 	case el == nil:
 		return file.Remove()
@@ -40,9 +45,10 @@ func WriteShared(file vfs.File, name string, el *etree.Element) error {
 	return file.WriteAll(data)
 }
 
-func replaceConnection(root *etree.Element, name string, el *etree.Element) {
+// ReplaceNamed puts a copy of el in place of the children that have the tag and the name, or removes them when el is nil.
+func ReplaceNamed(root *etree.Element, tag, name string, el *etree.Element) {
 	at := len(root.Child)
-	for _, old := range root.SelectElements("connection") {
+	for _, old := range root.SelectElements(tag) {
 		if strings.EqualFold(spec.TextAt(old, "name"), name) {
 			at = old.Index()
 			root.RemoveChild(old)

@@ -20,6 +20,7 @@ type Run struct {
 	client *Client
 	sinks  []logs.Sink
 	log    *logs.Channel // for what the client itself has to say
+	seen   []logs.Line   // the whole log, when it was last fetched
 	wake   chan struct{}
 	done   chan struct{}
 
@@ -168,7 +169,7 @@ func (r *Run) Rows(step string) (rows []*row.Batch) {
 func (r *Run) Sniff(ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error) {
 	var id RunID
 	var ours bool
-	if r.locked(func() { id, ours = r.id, !r.latest.Time.IsZero() }); id.ID == "" {
+	if r.locked(func() { id, ours = r.id, !fromKettle(r.latest) }); id.ID == "" {
 		return nil, errors.New("the run has not reached the server yet")
 	}
 	if !ours {

@@ -12,6 +12,7 @@ import (
 	"spoon/engine/database"
 	"spoon/engine/host"
 	"spoon/engine/spec"
+	"spoon/graph"
 )
 
 // Tag is a slave server's element in a document and in shared.xml.
@@ -58,24 +59,18 @@ func (s SlaveServer) URL() string {
 }
 
 // Servers lists those that the scope's document can use. As in Kettle, a shared one replaces the document's own copy.
-func Servers(scope *host.Scope) ([]SlaveServer, error) {
-	shared, err := database.SharedObjects(scope, Tag)
-	var elements []*etree.Element
-	for _, stored := range shared {
-		elements = append(elements, stored.Element)
+func Servers(scope *host.Scope) ([]database.Stored, error) {
+	all, err := database.SharedObjects(scope, Tag)
+	if scope.Doc == nil {
+		return all, err
 	}
-	if scope.Doc != nil {
-		if list := scope.Doc.Info().SelectElement(Tag + "s"); list != nil {
-			elements = append(elements, list.SelectElements(Tag)...)
+	for _, el := range scope.Doc.Info().FindElements(Tag + "s/" + Tag) {
+		own := database.Stored{Element: el, Origin: database.InDocument}
+		if !slices.ContainsFunc(all, func(known database.Stored) bool { return strings.EqualFold(known.Name(), own.Name()) }) {
+			all = append(all, own)
 		}
 	}
-	var servers []SlaveServer
-	for _, el := range elements {
-		if s := Read(el); !slices.ContainsFunc(servers, func(known SlaveServer) bool { return strings.EqualFold(known.Name, s.Name) }) {
-			servers = append(servers, s)
-		}
-	}
-	return servers, err
+	return all, err
 }
 
 // Find gives the server of that name, with variables as written.
@@ -84,10 +79,18 @@ func Find(scope *host.Scope, name string) (SlaveServer, error) {
 	if err != nil {
 		return SlaveServer{}, err
 	}
-	for _, s := range servers {
-		if strings.EqualFold(s.Name, name) {
-			return s, nil
+	for _, stored := range servers {
+		if strings.EqualFold(stored.Name(), name) {
+			return Read(stored.Element), nil
 		}
 	}
 	return SlaveServer{}, fmt.Errorf("there is no slave server %q in the document or in shared.xml", name)
+}
+
+// ListIn is the element that holds a document's own servers. Call it inside an edit, since it is made when it is missing.
+func ListIn(doc *graph.Document) *etree.Element {
+	if list := doc.Info().SelectElement(Tag + "s"); list != nil {
+		return list
+	}
+	return doc.Info().CreateElement(Tag + "s")
 }

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"spoon/engine/carte/message"
 	"spoon/engine/execution"
+	"spoon/engine/logs"
 	"spoon/engine/result"
+	"spoon/graph"
 )
 
 const (
@@ -23,7 +26,7 @@ const (
 
 // watch asks for the run's state until it has ended, and passes orders on.
 func (r *Run) watch(ctx context.Context, started bool) (result.Result, error) {
-	var wanted Wanted
+	wanted := Wanted{FromLine: wholeLog}
 	var away time.Time
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		state, err := r.poll(ctx, wanted)
@@ -46,12 +49,10 @@ func (r *Run) watch(ctx context.Context, started bool) (result.Result, error) {
 			if r.take(state, wanted); state.Result != nil {
 				return state.Result.Result, nil
 			}
-			if started && state.Status == execution.Waiting && !state.Queued && !state.Time.IsZero() {
+			if started && state.Status == execution.Waiting && !state.Queued && !fromKettle(state) {
 				return result.Result{}, fmt.Errorf("the order to start did not reach the server %s", r.client.name)
 			}
-			if wanted.FromLine, wanted.Since = state.NextLine, state.Time; len(r.entries) > mostEntries {
-				wanted.Since = time.Time{}
-			}
+			wanted = r.wantedAfter(state)
 			if r.sendOrders(ctx, state.Status) {
 				pause = firstPause
 			}
@@ -62,6 +63,29 @@ func (r *Run) watch(ctx context.Context, started bool) (result.Result, error) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+// wholeLog is a line before any other. Kettle miscounts a job's lines: from any real one, it skips or repeats some.
+const wholeLog = -1 << 30
+
+func (r *Run) wantedAfter(state message.Run) Wanted {
+	switch {
+	case fromKettle(state) && state.Kind == graph.Job:
+		return Wanted{FromLine: wholeLog}
+	case len(r.entries) > mostEntries:
+		return Wanted{FromLine: state.NextLine}
+	}
+	return Wanted{FromLine: state.NextLine, Since: state.Time}
+}
+
+func fromKettle(state message.Run) bool { return state.Time.IsZero() }
+
+// unseen leaves out of a whole log what was in it last time. The server may have dropped its oldest lines since.
+func unseen(before, now []logs.Line) []logs.Line {
+	for len(before) > len(now) || !slices.Equal(before, now[:len(before)]) {
+		before = before[1:]
+	}
+	return now[len(before):]
 }
 
 // poll asks a second time when the run has ended, for all that there is.
@@ -89,14 +113,17 @@ func (r *Run) giveUp(cause error, away time.Duration) error {
 }
 
 func (r *Run) take(state message.Run, wanted Wanted) {
-	if missed := state.FirstLine - wanted.FromLine; missed > 0 {
+	if missed := state.FirstLine - max(wanted.FromLine, 0); missed > 0 {
 		r.log.Minimalf("%d lines are missing here, because the server keeps only the latest", missed)
+	}
+	if wanted.FromLine == wholeLog {
+		r.seen, state.Lines = state.Lines, unseen(r.seen, state.Lines)
 	}
 	r.relay(state.Lines)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
-	case state.Time.IsZero():
+	case fromKettle(state):
 		r.entries = entriesFromLog(r.entries, state.Lines, r.id.Name)
 	case wanted.Since.IsZero() || state.Result != nil:
 		r.entries = state.Entries

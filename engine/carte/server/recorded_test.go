@@ -105,6 +105,8 @@ func TestRecordedRequestsGetRepliesOfTheSameShape(t *testing.T) {
 		wantStatus, _ := strconv.Atoi(reply.first)
 		wantState := textIn(reply.body, "status_desc")
 		switch n {
+		case 14: // Kettle calls a job that an Abort entry ended Stopped
+			wantState = string(execution.FinishedWithErrors)
 		case 36: // Kettle calls a run that was stopped Finished
 			wantState = string(execution.Stopped)
 		case 43: // Kettle fails inside
@@ -182,7 +184,7 @@ func TestClientReadsTheRecordedReplies(t *testing.T) {
 		logged  string
 		detail  string
 	}{
-		{graph.Job, "greet", []int{4, 5, 6, 8}, execution.Finished, "greeting - hello Zoë in north", "[greet:true wait:true Success:true]"},
+		{graph.Job, "greet", []int{4, 5, 6, 6, 7}, execution.Finished, "greeting - hello Zoë in north", "[greet:true wait:true Success:true]"},
 		{graph.Job, "failing", []int{12, 13, 14}, execution.StoppedWithErrors, "give up - ERROR: no input for Zoë", "give up:false"},
 		{graph.Job, "long", []int{32, 33, 38}, execution.Stopped, "Job execution finished", "wait:false"},
 		{graph.Transformation, "people", []int{15, 16, 17, 18}, execution.Finished, "write.0 - Finished processing", "write:3"},

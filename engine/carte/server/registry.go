@@ -97,7 +97,8 @@ func (g *registry) work(a *attempt) {
 		final := g.perform(a)
 		g.mu.Lock()
 		if g.finish(a, final); len(g.queue) > 0 {
-			a, g.queue = g.queue[0], slices.Delete(g.queue, 0, 1)
+			a = g.queue[0]
+			g.queue = slices.Delete(g.queue, 0, 1)
 		} else {
 			a, g.working = nil, g.working-1
 		}

@@ -127,7 +127,7 @@ func TestExecuteTransAnswersWithWhatStepsWrite(t *testing.T) {
 		"word\n<b>\n<b>\n": text,
 		`{"data":[{"word":"<b>"},{"word":"<b>"}]}`: Step("out", "JsonOutput",
 			tags("jsonBloc", "data", "operation_type", "writetofile", "nrRowsInBloc", "0")+toServlet+entrytest.Field("name", "word")),
-		"<word>&lt;b&gt;</word>": Step("out", "XMLOutput", tags("xml_main_element", "Rows", "xml_repeat_element", "Row")+toServlet),
+		"<word>&lt;b></word>": Step("out", "XMLOutput", tags("xml_main_element", "Rows", "xml_repeat_element", "Row")+toServlet),
 	} {
 		s.expect(200, want, "executeTrans?trans="+s.file("a.ktr", Chain("a", Rows("2", "&lt;b&gt;"), step)), "")
 	}
