@@ -17,7 +17,7 @@ import (
 
 // Remote is the target that runs a document on a Carte server, Kettle's or ours.
 type Remote struct {
-	Server client.SlaveServer
+	Server client.SlaveServer // with only a name, it is looked up for the document
 	Export bool // also send the documents that it refers to; without this the server reads them from its own files
 }
 
@@ -46,6 +46,11 @@ func (t Remote) start(ctx context.Context, doc *graph.Document, config Execution
 	scope, err := Scope(doc, gathering)
 	if err != nil {
 		return nil, err
+	}
+	if t.Server.Host == "" {
+		if t.Server, err = client.Find(scope, t.Server.Name); err != nil {
+			return nil, err
+		}
 	}
 	c, err := client.New(scope, t.Server)
 	if err != nil {

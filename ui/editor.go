@@ -42,7 +42,7 @@ type Editor struct {
 	revision int // counts the changes
 	settling *time.Timer
 
-	connections []database.Stored // as last found, for the View tree
+	connections, servers []database.Stored // as last found, for the View tree
 
 	options      runOptions
 	run          *run

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2/lang"
 
+	"spoon/engine/catalog"
 	"spoon/engine/job"
 	"spoon/engine/logs"
 	"spoon/engine/row"
@@ -75,9 +76,9 @@ func (m *meter) measure(at time.Duration, metrics []step.Metrics) {
 func (e *Editor) showMarks() {
 	statuses, flows := map[*graph.Node]canvas.Status{}, map[*graph.Hop]canvas.Flow{}
 	if r := e.run; r != nil && e.isJob() {
-		r.markEntries(e.results.entries.Items(), statuses)
+		r.markNodes(nil, e.results.entries.Items(), statuses)
 	} else if r != nil {
-		r.markSteps(e.results.steps.Items(), statuses)
+		r.markNodes(e.results.steps.Items(), nil, statuses)
 		for _, hop := range e.Doc.Hops() {
 			if flow, ok := r.meter.flows[hopOf(hop)]; ok {
 				flows[hop] = flow
@@ -94,34 +95,12 @@ func (e *Editor) showMarks() {
 
 func hopOf(hop *graph.Hop) probe.Hop { return probe.Hop{From: hop.From().Name(), To: hop.To().Name()} }
 
-var stepStates = map[step.Status]scene.State{
-	step.StatusInitializing: scene.Running, step.StatusRunning: scene.Running, step.StatusHalting: scene.Running,
-	step.StatusPaused: scene.Paused, step.StatusFinished: scene.Done,
-}
-
-// markSteps shows a step as failed when one copy has, and else as running while one is.
-func (r *run) markSteps(metrics []step.Metrics, statuses map[*graph.Node]canvas.Status) {
-	for _, m := range metrics {
-		node, state := r.e.Doc.Node(m.Step), stepStates[m.Status]
-		if m.Errors > 0 {
-			state = scene.Failed
+func (r *run) markNodes(steps []step.Metrics, entries []job.EntryResult, statuses map[*graph.Node]canvas.Status) {
+	for node, state := range catalog.States(r.e.Doc, steps, entries) {
+		status := canvas.Status{State: state, Bottleneck: node.Name() == r.meter.bottleneck && !r.debug}
+		if state == scene.Failed || steps != nil {
+			status.Message = r.errors[node]
 		}
-		if before := statuses[node].State; node != nil && (state == scene.Failed || before == scene.Idle || before == scene.Done) {
-			statuses[node] = canvas.Status{State: state, Message: r.errors[node], Bottleneck: m.Step == r.meter.bottleneck && !r.debug}
-		}
-	}
-}
-
-func (r *run) markEntries(runs []job.EntryResult, statuses map[*graph.Node]canvas.Status) {
-	for _, one := range runs {
-		switch node := r.e.Doc.NodeCopy(one.Entry.Name, one.Entry.Nr); {
-		case one.Depth > 0 || node == nil:
-		case one.Running():
-			statuses[node] = canvas.Status{State: scene.Running}
-		case one.Result.OK:
-			statuses[node] = canvas.Status{State: scene.Done}
-		default:
-			statuses[node] = canvas.Status{State: scene.Failed, Message: r.errors[node]}
-		}
+		statuses[node] = status
 	}
 }

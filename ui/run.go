@@ -180,7 +180,9 @@ func (r *run) launcher() func() (execution.Handle, error) {
 	if r.debug {
 		r.debugger = r.newDebugger()
 	} else if r.preview == nil {
-		config.Target = r.target.Target
+		if config.Target = r.target.Target; r.optionOff && r.target.Option != "" {
+			config.Target = r.target.Without
+		}
 	}
 	if r.e.isJob() {
 		config := execution.JobConfiguration{Configuration: config, StartEntry: r.startEntry, Resumable: true, Resume: r.resumes}

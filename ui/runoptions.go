@@ -28,6 +28,9 @@ import (
 type RunTarget struct {
 	Label  string
 	Target execution.Target
+	// Option, unless it is blank, labels a check box. Without is the target when that is cleared.
+	Option  string
+	Without execution.Target
 }
 
 // runTargets is where each file adds, in its init, the places that the run options offer.
@@ -38,6 +41,7 @@ var runTargets = []func(*Editor) []RunTarget{
 // runOptions are those that an editor remembers from run to run. Their maps are replaced, never changed.
 type runOptions struct {
 	target                RunTarget
+	optionOff             bool
 	level                 logs.Level
 	safeMode              bool
 	parameters, variables map[string]string
@@ -66,7 +70,14 @@ func (e *Editor) askToRun(asked request) {
 		targets = append(targets, more(e)...)
 	}
 	labels := mapped(targets, func(t RunTarget) string { return t.Label })
-	choose(lang.L("Run on"), labels, slices.Index(labels, asked.target.Label), func(i int) { asked.target = targets[i] })
+	beside, option := widget.NewLabel(""), widgets.NewCheck("", !asked.optionOff, func(on bool) { asked.optionOff = !on })
+	choose(lang.L("Run on"), labels, slices.Index(labels, asked.target.Label), func(i int) {
+		asked.target, option.Text, option.Hidden = targets[i], targets[i].Option, targets[i].Option == ""
+		beside.Hidden = option.Hidden
+		option.Refresh()
+		top.Refresh()
+	})
+	top.Objects = append(top.Objects, beside, option)
 	levels := mapped(logs.Levels, func(l logs.Level) string { return lang.L(l.String()) })
 	choose(lang.L("Log level"), levels, slices.Index(logs.Levels, cmp.Or(asked.level, logs.Basic)), func(i int) { asked.level = logs.Levels[i] })
 	if e.isJob() {

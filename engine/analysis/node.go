@@ -33,8 +33,17 @@ func Retarget(holder *graph.Node, from, to string) {
 
 // RenameConnection makes the steps, entries and log tables that use one connection use another, and tells how many do. Call it inside an edit.
 func RenameConnection(doc *graph.Document, from, to string) (changed int) {
+	return replaceAll(doc, from, to, spec.Connection)
+}
+
+// RenameServer is RenameConnection for a slave server.
+func RenameServer(doc *graph.Document, from, to string) (changed int) {
+	return replaceAll(doc, from, to, spec.Server)
+}
+
+func replaceAll(doc *graph.Document, from, to string, role spec.Role) (changed int) {
 	for _, node := range doc.Nodes() {
-		if replace(node, from, to, spec.Connection) {
+		if replace(node, from, to, role) {
 			changed++
 		}
 	}

@@ -64,13 +64,20 @@ func Servers(scope *host.Scope) ([]database.Stored, error) {
 	if scope.Doc == nil {
 		return all, err
 	}
-	for _, el := range scope.Doc.Info().FindElements(Tag + "s/" + Tag) {
-		own := database.Stored{Element: el, Origin: database.InDocument}
+	for _, own := range Own(scope.Doc) {
 		if !slices.ContainsFunc(all, func(known database.Stored) bool { return strings.EqualFold(known.Name(), own.Name()) }) {
 			all = append(all, own)
 		}
 	}
 	return all, err
+}
+
+// Own lists the servers that a document holds.
+func Own(doc *graph.Document) (all []database.Stored) {
+	for _, el := range doc.Info().FindElements(Tag + "s/" + Tag) {
+		all = append(all, database.Stored{Element: el, Origin: database.InDocument})
+	}
+	return all
 }
 
 // Find gives the server of that name, with variables as written.

@@ -37,16 +37,17 @@ func newBrowser(t *testing.T) browser {
 	return browser{t, ctx}
 }
 
-func (b browser) do(actions ...chromedp.Action) {
+func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	Must(b.t, chromedp.Run(b.ctx, actions...))
+	Must(b.t, chromedp.Do(b.ctx, actions...))
 }
 
 // until waits for a JavaScript expression to be true.
 func (b browser) until(expression string) {
 	b.t.Helper()
-	Until(b.t, expression, func() (is bool) {
-		return chromedp.Run(b.ctx, chromedp.Evaluate("Boolean("+expression+")", &is)) == nil && is
+	Until(b.t, expression, func() bool {
+		is, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+		return err == nil && is
 	})
 }
 
@@ -101,7 +102,9 @@ func TestStatusPageInABrowser(t *testing.T) {
 	b.do(chromedp.Navigate(base+"executeJob/?job="+job), chromedp.Click("#confirm"))
 	b.shows("answer", "Job started")
 
-	b.do(chromedp.Navigate(base+"transStatus/?name=orders"), chromedp.Evaluate("confirm = () => true", nil), chromedp.Click("#stop"))
+	b.do(chromedp.Navigate(base + "transStatus/?name=orders"))
+	b.until("window.confirm = () => true")
+	b.do(chromedp.Click("#stop"))
 	b.shows("status", "Stopped")
 	s.await("transStatus?id="+id, execution.Stopped)
 	s.Drain()

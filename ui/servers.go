@@ -1,0 +1,149 @@
+package ui
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+
+	"spoon/delegates"
+	"spoon/engine/carte/client"
+	"spoon/engine/database"
+	"spoon/engine/host"
+	"spoon/engine/logs"
+	"spoon/engine/spec"
+	"spoon/engine/vars"
+	"spoon/graph"
+	dialogs "spoon/ui/database"
+	"spoon/ui/forms"
+	"spoon/ui/servers"
+	"spoon/ui/widgets"
+)
+
+func init() {
+	commandTables = append(commandTables, serverCommands)
+	viewSections = append(viewSections, (*Editor).serverSection)
+	runTargets = append(runTargets, (*Editor).serverTargets)
+	formHooks = append(formHooks, func(e *Editor, _ *graph.Node, options *forms.Options) {
+		if e.isJob() {
+			if options.Names == nil {
+				options.Names = map[spec.Role][]string{}
+			}
+			options.Names[spec.Server] = e.serverNames()
+		}
+	})
+}
+
+func serverCommands(w *Window) []Command {
+	return []Command{
+		{Label: lang.L("New slave server…"), Menu: ToolsMenu, Group: 15, Run: func() { w.serverTools().Add() }},
+		{Label: lang.L("Edit a slave server…"), Menu: ToolsMenu, Group: 15, Run: func() { w.chooseServer(w.serverTools().Edit) }},
+		{Label: lang.L("Monitor a slave server…"), Menu: ToolsMenu, Group: 15, Run: func() { w.chooseServer(w.monitor) }},
+	}
+}
+
+// serverScope is that of the document in front, or of none.
+func (w *Window) serverScope() *host.Scope {
+	if e := w.Editor(); e != nil {
+		return e.Scope()
+	}
+	space := vars.New(maps.Clone(w.system))
+	space.SetAll(w.variables)
+	return host.Root(space, logs.Discard(), nil)
+}
+
+func (w *Window) serverTools() *servers.Tools {
+	return &servers.Tools{Canvas: w.Canvas(), Scope: w.serverScope(), Background: w.Background, OnChanged: func() {
+		if system, err := systemVariables(); err == nil { // a password that was typed is a variable now
+			w.system = system
+		}
+		w.sidebar.update()
+	}}
+}
+
+// chooseServer asks only when there is a choice.
+func (w *Window) chooseServer(open func(database.Stored)) {
+	all, err := client.Servers(w.serverScope())
+	items := mapped(all, func(stored database.Stored) *widgets.Item {
+		item := w.serverItem(stored)
+		item.Activate, item.Menu = func() { open(stored) }, nil
+		return item
+	})
+	switch {
+	case err != nil:
+		w.Fail(err)
+	case len(items) == 0:
+		w.serverTools().Add()
+	case len(items) == 1:
+		items[0].Activate()
+	default:
+		widgets.QuickPick(w.Canvas(), lang.L("Slave servers"), lang.L("Type to filter."), func(query string) []*widgets.Item {
+			return widgets.Matching(items, query)
+		})
+	}
+}
+
+func (w *Window) serverItem(stored database.Stored) *widgets.Item {
+	edit := func() { w.serverTools().Edit(stored) }
+	return &widgets.Item{Label: stored.Name(), Detail: dialogs.OriginText(stored), Icon: servers.Icon(), Activate: edit, Menu: func() []*fyne.MenuItem {
+		return []*fyne.MenuItem{
+			fyne.NewMenuItem(lang.L("Edit…"), edit),
+			fyne.NewMenuItem(lang.L("Monitor"), func() { w.monitor(stored) }),
+			fyne.NewMenuItemSeparator(),
+			fyne.NewMenuItem(lang.L("Delete"), func() { w.serverTools().Delete(stored) }),
+		}
+	}}
+}
+
+// serverSection shows the servers that were last found, and looks again meanwhile.
+func (e *Editor) serverSection() *widgets.Item {
+	e.Background(func(_ context.Context, scope *host.Scope) (func(), error) {
+		all, _ := client.Servers(scope) // using a server reports a faulty shared.xml
+		return func() {
+			same := slices.EqualFunc(all, e.servers, func(a, b database.Stored) bool {
+				return a.Origin == b.Origin && client.Read(a.Element) == client.Read(b.Element)
+			})
+			if e.servers = all; !same {
+				e.Window.sidebar.update()
+			}
+		}, nil
+	})
+	add := func() { e.Window.serverTools().Add() }
+	return &widgets.Item{
+		Label: lang.L("Slave servers"), Open: true, Activate: add, Children: mapped(e.servers, e.Window.serverItem),
+		Menu: func() []*fyne.MenuItem { return []*fyne.MenuItem{fyne.NewMenuItem(lang.L("New…"), add)} },
+	}
+}
+
+func (e *Editor) serverNames() []string {
+	all, _ := client.Servers(e.Scope())
+	return mapped(all, database.Stored.Name)
+}
+
+// serverTargets go by name, so that a run takes the server as it is by then.
+func (e *Editor) serverTargets() []RunTarget {
+	return mapped(e.serverNames(), func(name string) RunTarget {
+		server := client.SlaveServer{Name: name}
+		return RunTarget{
+			Label: lang.L("The server {{.Name}}", named(name)), Target: delegates.Remote{Server: server, Export: true},
+			Option: lang.L("Send the documents that it refers to along"), Without: delegates.Remote{Server: server},
+		}
+	})
+}
+
+// monitor opens a tab with a server's runs, in place of an earlier one.
+func (w *Window) monitor(stored database.Stored) {
+	c, err := client.New(w.serverScope(), client.Read(stored.Element))
+	if err != nil {
+		w.Fail(err)
+		return
+	}
+	monitor, title := servers.NewMonitor(w.Canvas(), c, w.Background), lang.L("Server {{.Name}}", named(stored.Name()))
+	release := context.AfterFunc(w.ctx, monitor.Close)
+	earlier := slices.IndexFunc(w.tabs, func(tab *Tab) bool { return tab.editor == nil && tab.Title == title })
+	if w.Add(&Tab{Title: title, Icon: servers.Icon(), Content: monitor.View, OnClosed: func() { release(); monitor.Close() }}); earlier >= 0 {
+		w.remove(w.tabs[earlier])
+	}
+}
