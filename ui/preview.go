@@ -29,9 +29,9 @@ func init() { commandTables = append(commandTables, previewCommands, debugComman
 
 func previewCommands(w *Window) []Command {
 	idle := func(e *Editor) bool { return !e.running() }
-	sniff := func(label string, picks func(*graph.Node, *graph.Hop) bool) Command {
-		return Command{Label: label, On: OnStep, Submenu: lang.L("Sniff"), Group: 60, Run: func() { w.Editor().sniff(label, picks) },
-			Enabled: w.when((*Editor).isTrans, (*Editor).running, (*Editor).hasNode, func(e *Editor) bool { return e.run.target.Target == nil })}
+	sniff := func(label string, remote remoteSniff, picks func(*graph.Node, *graph.Hop) bool) Command {
+		return Command{Label: label, On: OnStep, Submenu: lang.L("Sniff"), Group: 60, Run: func() { w.Editor().sniff(label, remote, picks) },
+			Enabled: w.when((*Editor).isTrans, (*Editor).running, (*Editor).hasNode, func(e *Editor) bool { return e.run.target.Target == nil || remote != nil })}
 	}
 	return []Command{
 		{Label: lang.L("Preview"), Menu: ActionMenu, On: OnStep, Group: 60, Keys: keys(0, fyne.KeyF10), Icon: fynetheme.VisibilityIcon(), Toolbar: 41,
@@ -40,9 +40,9 @@ func previewCommands(w *Window) []Command {
 			widgets.Ask(w.Canvas(), lang.L("Preview"), lang.L("The steps up to the selected ones will write, send and delete as in a real run."),
 				widgets.Answer{Label: lang.L("Preview"), Action: func() { w.Editor().preview(sampleRows, true) }})
 		}},
-		sniff(lang.L("Input rows"), func(n *graph.Node, h *graph.Hop) bool { return h.To() == n }),
-		sniff(lang.L("Output rows"), func(n *graph.Node, h *graph.Hop) bool { return h.From() == n && !h.IsError() }),
-		sniff(lang.L("Error rows"), func(n *graph.Node, h *graph.Hop) bool { return h.From() == n && h.IsError() }),
+		sniff(lang.L("Input rows"), sniffInput, func(n *graph.Node, h *graph.Hop) bool { return h.To() == n }),
+		sniff(lang.L("Output rows"), execution.Handle.Sniff, func(n *graph.Node, h *graph.Hop) bool { return h.From() == n && !h.IsError() }),
+		sniff(lang.L("Error rows"), nil, func(n *graph.Node, h *graph.Hop) bool { return h.From() == n && h.IsError() }),
 	}
 }
 
@@ -152,9 +152,19 @@ func (r *run) rowsOf(node *graph.Node) []*row.Batch {
 	return rows
 }
 
+// remoteSniff gets rows from a run elsewhere, whose hops cannot be tapped.
+type remoteSniff func(h execution.Handle, ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error)
+
+func sniffInput(h execution.Handle, ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error) { //nolint:revive // the shape of a method expression
+	if sniffer, ok := h.(execution.InputSniffer); ok {
+		return sniffer.SniffInput(ctx, step, copyNr, n)
+	}
+	return nil, errors.ErrUnsupported
+}
+
 // sniff shows the rows that pass some of the selected step's hops in the next moments.
-func (e *Editor) sniff(title string, picks func(*graph.Node, *graph.Hop) bool) {
-	r, node := e.run, e.Node()
+func (e *Editor) sniff(title string, remote remoteSniff, picks func(*graph.Node, *graph.Hop) bool) {
+	r, node, name, handle := e.run, e.Node(), e.Node().Name(), e.run.handle
 	var hops []probe.Hop
 	for _, hop := range e.Doc.Hops() {
 		if picks(node, hop) {
@@ -168,8 +178,15 @@ func (e *Editor) sniff(title string, picks func(*graph.Node, *graph.Hop) bool) {
 		dialog.Run(lang.L("Waiting for rows…"), func(context.Context) (func(), error) {
 			ctx, cancel := context.WithTimeout(r.ctx, 3*time.Second)
 			defer cancel()
-			sample := panels.Sample{Title: title, Rows: r.hops.Sniff(ctx, hops...), Env: r.env, Empty: lang.L("No rows passed meanwhile.")}
-			return func() { view.Show(sample, widgets.NewButton(lang.L("Sniff again"), again)) }, nil
+			sample := panels.Sample{Title: title, Env: r.env, Empty: lang.L("No rows passed meanwhile.")}
+			var err error
+			if r.target.Target == nil {
+				sample.Rows = r.hops.Sniff(ctx, hops...)
+			} else if handle != nil {
+				const remoteRows = 50 // Kettle's server answers only when it has them all
+				sample.Rows, err = remote(handle, ctx, name, -1, remoteRows)
+			}
+			return func() { view.Show(sample, widgets.NewButton(lang.L("Sniff again"), again)) }, err
 		})
 	}
 	again()

@@ -40,6 +40,11 @@ type Handle interface {
 	Wait() (result.Result, error)
 }
 
+// InputSniffer is the handle of a transformation that can also sniff the rows which a step copy reads.
+type InputSniffer interface {
+	SniffInput(ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error)
+}
+
 // Status is a run's state, in Kettle's words.
 type Status string
 

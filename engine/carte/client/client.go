@@ -232,13 +232,25 @@ func (c *Client) Remove(ctx context.Context, id RunID) error {
 	return c.order(ctx, "remove"+message.Title(id.Kind), id.query())
 }
 
-// Sniff collects the next rows that a step copy sends.
-func (c *Client) Sniff(ctx context.Context, id RunID, step string, copyNr, n int) ([]*row.Batch, error) {
+// Side is where a step is sniffed.
+type Side string
+
+// The sides of a step.
+const (
+	Input  Side = "input"
+	Output Side = "output"
+)
+
+// Sniff collects the next rows that pass a step copy. Our server answers with those that it has before ctx's time is up.
+func (c *Client) Sniff(ctx context.Context, id RunID, side Side, step string, copyNr, n int) ([]*row.Batch, error) {
 	if id.Kind == graph.Job {
 		return nil, errors.New("a job has no steps to sniff")
 	}
-	a, err := c.ask(ctx, webclient.Request{}, "sniffStep",
-		"trans", id.Name, "id", id.ID, "step", step, "copynr", strconv.Itoa(copyNr), "type", "output", "lines", strconv.Itoa(n))
+	query := []string{"trans", id.Name, "id", id.ID, "step", step, "copynr", strconv.Itoa(copyNr), "type", string(side), "lines", strconv.Itoa(n)}
+	if end, limited := ctx.Deadline(); limited {
+		query = append(query, "wait", strconv.FormatInt(time.Until(end).Milliseconds()*2/3, 10))
+	}
+	a, err := c.ask(ctx, webclient.Request{}, "sniffStep", query...)
 	if err != nil {
 		return nil, err
 	}

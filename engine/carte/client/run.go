@@ -167,6 +167,14 @@ func (r *Run) Rows(step string) (rows []*row.Batch) {
 }
 
 func (r *Run) Sniff(ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error) {
+	return r.sniff(ctx, Output, step, copyNr, n)
+}
+
+func (r *Run) SniffInput(ctx context.Context, step string, copyNr, n int) ([]*row.Batch, error) {
+	return r.sniff(ctx, Input, step, copyNr, n)
+}
+
+func (r *Run) sniff(ctx context.Context, side Side, step string, copyNr, n int) ([]*row.Batch, error) {
 	var id RunID
 	var ours bool
 	if r.locked(func() { id, ours = r.id, !fromKettle(r.latest) }); id.ID == "" {
@@ -175,7 +183,7 @@ func (r *Run) Sniff(ctx context.Context, step string, copyNr, n int) ([]*row.Bat
 	if !ours {
 		copyNr = max(copyNr, 0)
 	}
-	rows, err := r.client.Sniff(ctx, id, step, copyNr, n)
+	rows, err := r.client.Sniff(ctx, id, side, step, copyNr, n)
 	if ctx.Err() != nil {
 		return nil, nil
 	}

@@ -131,6 +131,12 @@ func (r Run) TransStatus() TransStatus {
 	for _, m := range r.Steps {
 		s.Steps = append(s.Steps, stepStatusOf(m))
 	}
+	if s.Result == nil && len(r.Steps) > 0 { // Kettle's clients find one while it runs, too
+		s.Result = &Result{OK: true, LogChannel: r.ID}
+		for _, m := range r.Steps {
+			s.Result.Errors += m.Errors
+		}
+	}
 	return s
 }
 

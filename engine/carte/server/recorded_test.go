@@ -207,7 +207,7 @@ func TestClientReadsTheRecordedReplies(t *testing.T) {
 			t.Errorf("%v gave %s, %v and %v", c.replies, run.Status(), details, lines)
 		}
 	}
-	rows, err := replaying(t, 27).Sniff(t.Context(), client.RunID{}, "wait", 0, 3)
+	rows, err := replaying(t, 27).Sniff(t.Context(), client.RunID{}, client.Output, "wait", 0, 3)
 	if got := steptest.Lines(rows...); err != nil || !strings.Contains(fmt.Sprint(got), "row 8") || rows[0].Len != 3 {
 		t.Errorf("sniffed %q, %v", got, err)
 	}

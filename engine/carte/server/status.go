@@ -20,6 +20,7 @@ import (
 	"spoon/engine/analysis"
 	"spoon/engine/carte/message"
 	"spoon/engine/encr"
+	"spoon/engine/execution"
 	"spoon/engine/job"
 	"spoon/engine/logs"
 	"spoon/engine/row"
@@ -126,8 +127,8 @@ func (s *Server) addLog(state *message.Run, r *run, from int) {
 	state.Lines, state.FirstLine, state.NextLine = append([]logs.Line{}, lines...), next-len(lines), next
 }
 
-// longestSniff is less than clients wait for an answer.
-const longestSniff = 30 * time.Second
+// longestSniff is in milliseconds, and less than clients wait for an answer.
+const longestSniff = 30000
 
 func (s *Server) sniff(c *call) error {
 	r, err := s.runs.find(graph.Transformation, c.get("trans"), c.get("id"))
@@ -138,11 +139,9 @@ func (s *Server) sniff(c *call) error {
 	if handle, err := s.handleOf(r); err == nil && c.number("lines", 0) > 0 {
 		sniff := handle.Sniff
 		if strings.EqualFold(c.get("type"), "input") {
-			sniff = handle.(interface {
-				SniffInput(context.Context, string, int, int) ([]*row.Batch, error)
-			}).SniffInput
+			sniff = handle.(execution.InputSniffer).SniffInput
 		}
-		ctx, cancel := context.WithTimeout(c.Context(), longestSniff)
+		ctx, cancel := context.WithTimeout(c.Context(), time.Duration(min(c.number("wait", longestSniff), longestSniff))*time.Millisecond)
 		defer cancel()
 		if rows, err = sniff(ctx, c.get("step"), c.number("copynr", 0), min(c.number("lines", 0), mostKeptRows)); err != nil {
 			return refusal{http.StatusNotFound, err}
