@@ -84,7 +84,6 @@ func (w *Window) newEditor(doc *graph.Document) *Editor {
 		e.Canvas.Close()
 	}}
 	e.showHint()
-	e.check()
 	return e
 }
 

@@ -69,6 +69,9 @@ func (e *Editor) askToRun(asked request) {
 	for _, more := range runTargets {
 		targets = append(targets, more(e)...)
 	}
+	if asked.debug {
+		targets = targets[:1]
+	}
 	labels := mapped(targets, func(t RunTarget) string { return t.Label })
 	beside, option := widget.NewLabel(""), widgets.NewCheck("", !asked.optionOff, func(on bool) { asked.optionOff = !on })
 	choose(lang.L("Run on"), labels, slices.Index(labels, asked.target.Label), func(i int) {

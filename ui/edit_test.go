@@ -1,0 +1,179 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"spoon/engine/logtable"
+	"spoon/graph"
+	"spoon/ui/canvas"
+	"spoon/ui/settings"
+	"spoon/ui/uitest"
+	"spoon/ui/widgets"
+)
+
+func TestThePaletteAddsAndJoinsSteps(t *testing.T) {
+	d := newDesigner(t)
+	d.command("New transformation")
+	for _, name := range []string{"generate rows", "filter", "dummy"} {
+		d.Control(fyne.KeyK)
+		d.Type(name)
+		d.Press(fyne.KeyReturn)
+	}
+	d.equal("hops", strings.Join(mapped(d.e().Doc.Hops(), hopName), ", "), "Generate rows › Filter rows, Filter rows › Dummy (do nothing)")
+	d.Press(fyne.KeyF2)
+	d.Type("Kept")
+	d.Press(fyne.KeyReturn)
+	d.equal("target", d.setting("Filter rows", "send_true_to"), "Kept")
+
+	d.e().Canvas.Select(graph.Selection{})
+	d.Control(fyne.Key1)
+	d.Type("abort")
+	d.Press(fyne.KeyReturn)
+	d.e().connect(d.pick("Filter rows"), canvas.Target{Node: d.pick("Abort")})
+	d.Press(fyne.KeyReturn)
+	d.equal("target chosen from the menu", d.setting("Filter rows", "send_false_to"), "Abort")
+}
+
+func TestProblemsFollowTheEdits(t *testing.T) {
+	d := newDesigner(t, "clean-customers.ktr")
+	problems := d.e().results.problems
+	d.set("Has an email?", "Left", "mail")
+	d.Until(func() bool { return len(problems.Items()) == 1 })
+	d.pick("No email")
+	problems.Items()[0].Select()
+	d.equal("selected", d.e().Node().Name(), "Has an email?")
+	d.command("Undo")
+	d.Until(func() bool { return len(problems.Items()) == 0 })
+}
+
+func TestAFieldIsTraced(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	d.pick("Read products")
+	d.command("Output fields…")
+	table := uitest.Find[*widgets.Table](d.UI)[0]
+	d.Until(func() bool { return table.RowCount() == 4 })
+	table.Select(0, 0)
+	d.Press(fyne.KeyReturn)
+	d.Until(func() bool { return d.e().results.current.Title == "Field trace" })
+	way := labels(d.e().results.current.view.(*widgets.Outline).Items())
+	d.equal("way", way[0]+", "+way[1], "Read products, Look up product")
+}
+
+func TestSearchGoesToTheStep(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr", "daily-load.kjb")
+	d.Control(fyne.KeyF)
+	d.Type("orders.csv")
+	d.Press(fyne.KeyReturn)
+	d.equal("found", d.Title()+": "+d.e().Node().Name(), "sales-report - Spoon: Read orders")
+}
+
+func TestConfirmingADialogUnchangedLeavesTheFile(t *testing.T) {
+	d := newDesigner(t, "clean-customers.ktr", "daily-load.kjb")
+	for _, e := range d.w.Editors() {
+		d.w.Select(e.tab)
+		node := e.Doc.Nodes()[2]
+		e.reveal(node)
+		opens := []func(){e.editSettings, e.editDescription, e.rename, func() { e.editHop(e.Doc.Hops()[1]) }, func() { e.editNote(e.Doc.Notes()[0]) }}
+		if e.isTrans() {
+			opens = append(opens, e.editCopies, func() { e.editErrorHandling(node) }, func() { e.editPartitionSchemas(nil) })
+		}
+		for _, open := range opens {
+			open()
+			dialog := d.dialog()
+			if dialog.Confirm(); !dialog.Closed() || e.Doc.Dirty() {
+				t.Fatalf("%s: closed %t, changed %t %s", dialog.Title(), dialog.Closed(), e.Doc.Dirty(), dialog.Status())
+			}
+		}
+	}
+}
+
+func TestSettingsReachTheDocument(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	e := d.e()
+	own := settings.Of(e.Doc).(*settings.Transformation)
+	own.Parameters.Parameters = []settings.Parameter{{Name: "DAY", Default: "Monday"}}
+	d.must(settings.Apply(e.Doc, own))
+	d.equal("parameter", e.Scope().Vars.Get("DAY"), "Monday")
+
+	table := logtable.Steps.Read(e.Doc)
+	table.Connection, table.Name, table.Fields[1].Enabled = "logs", "steps", false
+	d.must(settings.ApplyLogTable(e.Doc, logtable.Steps, table))
+	read := logtable.Steps.Read(e.Doc)
+	d.equal("log table", read.Name == "steps" && slices.Equal(read.Fields, table.Fields), true)
+
+	(&settings.PartitionSchemas{Schemas: []settings.PartitionSchema{{Name: "two", IDs: "a, b"}}}).Apply(e.trans())
+	d.must((&settings.Partitioning{Method: graph.PartitionRemainder, Schema: "two", Field: "region"}).Apply(d.pick("Add up"), []string{"two"}))
+	d.command("Partitioning…")
+	d.Press(fyne.KeyReturn)
+	d.equal("partitioning", e.Node().Partitioning(), graph.Partitioning{Method: graph.PartitionRemainder, Schema: "two", Field: "region"})
+
+	note := settings.NoteOf("red", graph.DefaultNoteStyle())
+	note.Background = "#ff0000"
+	d.must(note.Apply(e.Doc, e.Doc.Notes()[0]))
+	d.equal("note", *settings.NoteOf(e.Doc.Notes()[0].Text(), e.Doc.Notes()[0].Style()), *note)
+}
+
+// Each command is tried on each kind of selection, so none may rely on what its Enabled has not asked.
+func TestNoCommandFails(t *testing.T) {
+	d := newDesigner(t)
+	selections := map[string]func(*graph.Document) graph.Selection{
+		"nothing": func(*graph.Document) graph.Selection { return graph.Selection{} },
+		"a node":  func(doc *graph.Document) graph.Selection { return graph.Selection{Nodes: doc.Nodes()[2:3]} },
+		"a hop":   func(doc *graph.Document) graph.Selection { return graph.Selection{Hops: doc.Hops()[1:2]} },
+		"all": func(doc *graph.Document) graph.Selection {
+			return graph.Selection{Nodes: doc.Nodes(), Hops: doc.Hops(), Notes: doc.Notes()}
+		},
+	}
+	tried := map[*Command]int{}
+	for _, name := range []string{"clean-customers.ktr", "daily-load.kjb"} {
+		doc, err := graph.Open(d.path(name))
+		d.must(err)
+		e := d.w.Edit(doc)
+		for what, selection := range selections {
+			for _, c := range d.w.commands.all {
+				d.w.Select(e.tab)
+				e.Canvas.Select(selection(doc))
+				if d.w.commands.item(c); c.Run == nil || !c.enabled() || c.Menu == FileMenu || c.Submenu == "Theme" || c.On == 0 && tried[c] > 1 {
+					continue
+				}
+				tried[c]++
+				d.w.commands.run(c)
+				d.Until(func() bool { return !e.running() })
+				for d.Settle(); d.dialog() != nil; d.dialog().Close() {
+					if d.dialog().Title() == "Error" {
+						t.Errorf("%s, with %s of %s selected, fails", c.Label, what, name)
+					}
+				}
+				for doc.Undo() {
+				}
+			}
+		}
+	}
+}
+
+func TestAKeyMeansOneThingAtATime(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	d.pick("Add up")
+	taken := map[Key]string{}
+	for _, c := range d.w.commands.all {
+		for _, key := range c.Keys {
+			if other := taken[key]; other != "" && c.enabled() {
+				t.Errorf("%v is both %s and %s", key, other, c.Label)
+			} else if c.enabled() {
+				taken[key] = c.Label
+			}
+		}
+	}
+}
+
+func TestTheMenuBarWorksByKeys(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	d.Shortcut(Key{alt, fyne.KeyE}.shortcut())
+	d.Press(fyne.KeyLeft, fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+	d.equal("title", d.Title(), "Job 1 - Spoon")
+	d.equal("menu left open", d.Canvas().Overlays().Top(), nil)
+}
