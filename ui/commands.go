@@ -152,6 +152,12 @@ func (s *commandSet) bindKeys() {
 	})
 }
 
+func (s *commandSet) typedShortcut(shortcut fyne.Shortcut) {
+	if handler, ok := s.w.Canvas().(fyne.Shortcutable); ok {
+		handler.TypedShortcut(shortcut)
+	}
+}
+
 // items makes a menu of the commands that pass.
 func (s *commandSet) items(passes func(*Command) bool) []*fyne.MenuItem {
 	var items []*fyne.MenuItem

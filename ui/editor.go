@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"spoon/delegates"
 	"spoon/engine/analysis"
@@ -34,7 +33,6 @@ type Editor struct {
 	ctx     context.Context // ends when the editor closes
 	tab     *Tab
 	banner  *fyne.Container
-	hint    fyne.CanvasObject
 	results *results
 	menuAt  *graph.Point // where the context menu was, while its command runs
 
@@ -62,10 +60,13 @@ func (w *Window) Edit(doc *graph.Document) *Editor {
 
 func (w *Window) newEditor(doc *graph.Document) *Editor {
 	e := &Editor{Window: w, Doc: doc, Canvas: canvas.New(doc, catalog.Look()), breakpoints: map[*graph.Node]probe.Breakpoint{}}
-	e.file.draftID, e.banner, e.hint = workspace.NewID(), container.NewStack(), newHint()
+	e.file.draftID, e.banner = workspace.NewID(), container.NewStack()
 	e.banner.Hide()
 	doc.OnRetarget(analysis.Retarget)
 	e.Canvas.OnOpen, e.Canvas.OnMenu, e.Canvas.OnSelect, e.Canvas.OnConnect = e.open, e.showMenu, e.selected, e.connect
+	// Until it has been painted the canvas cannot find its window, and a fast typist gets there first.
+	e.Canvas.OnKey = func(key *fyne.KeyEvent) { w.Canvas().OnTypedKey()(key) }
+	e.Canvas.OnShortcut = w.commands.typedShortcut
 	e.Canvas.OnAltClick = func(node *graph.Node) {
 		if catalog.Traits(node).ErrorHop {
 			e.editErrorHandling(node)
@@ -74,7 +75,7 @@ func (w *Window) newEditor(doc *graph.Document) *Editor {
 	e.Canvas.OnZoom = func(float32) { w.status.update() }
 	e.Canvas.CanSplit = func(node *graph.Node) bool { return !catalog.Traits(node).NoInput }
 	e.Canvas.ShowMinimap(!w.state.HideMinimap)
-	e.results = newResults(e, container.NewStack(e.Canvas, e.hint))
+	e.results = newResults(e, e.Canvas)
 
 	ctx, cancel := context.WithCancel(w.ctx)
 	stop := doc.OnChange(e.changed)
@@ -83,24 +84,7 @@ func (w *Window) newEditor(doc *graph.Document) *Editor {
 		stop()
 		e.Canvas.Close()
 	}}
-	e.showHint()
 	return e
-}
-
-func newHint() fyne.CanvasObject {
-	line := func(text string) fyne.CanvasObject { return container.NewCenter(widgets.NewCaption(text, theme.Muted)) }
-	return container.NewCenter(container.NewVBox(
-		line(lang.L("Drag a step here from the Design tab, or drop a data file.")),
-		line(lang.L("Join two steps by dragging from one to the other with Shift held.")),
-	))
-}
-
-func (e *Editor) showHint() {
-	if len(e.Doc.Nodes())+len(e.Doc.Notes()) > 0 {
-		e.hint.Hide()
-	} else if !e.hint.Visible() {
-		e.hint.Show()
-	}
 }
 
 // shown is called when the editor's tab comes to the front.
@@ -120,7 +104,6 @@ func (e *Editor) heading() widgets.Tab {
 
 func (e *Editor) changed() {
 	e.revision++
-	e.showHint()
 	e.Window.Update()
 	if e.settling != nil {
 		e.settling.Stop()

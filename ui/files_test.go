@@ -93,7 +93,10 @@ func TestTabsAndUnsavedWorkComeBack(t *testing.T) {
 
 func TestExport(t *testing.T) {
 	d := newDesigner(t, "daily-load.kjb")
-	for label, c := range map[string][2]string{"As a PNG picture…": {"daily-load.png", "PNG"}, "As an SVG drawing…": {"daily-load.svg", "Give up"}} {
+	for label, c := range map[string][2]string{
+		"As a PNG picture…": {"daily-load.png", "PNG"}, "As an SVG drawing…": {"daily-load.svg", "Give up"},
+		"With all linked documents, as ZIP…": {"daily-load.zip", ".ktr"},
+	} {
 		d.command(label)
 		d.Type(d.path(c[0]))
 		d.Press(fyne.KeyReturn)

@@ -19,13 +19,25 @@ import (
 )
 
 // speakerOf finds the step or entry that logged a line, or gives nil. A step's subject ends in its copy's number.
-func speakerOf(doc *graph.Document, line logs.Line) *graph.Node {
-	if dot := strings.LastIndexByte(line.Subject, '.'); dot > 0 && doc.Kind() == graph.Transformation {
+// What a job's transformations and inner jobs log belongs to the entry that was running.
+func (e *Editor) speakerOf(line logs.Line) *graph.Node {
+	if dot := strings.LastIndexByte(line.Subject, '.'); dot > 0 && e.isTrans() {
 		if _, err := strconv.Atoi(line.Subject[dot+1:]); err == nil {
-			return doc.Node(line.Subject[:dot])
+			return e.Doc.Node(line.Subject[:dot])
 		}
 	}
-	return doc.Node(line.Subject)
+	node := e.Doc.Node(line.Subject)
+	if node != nil || e.isTrans() {
+		return node
+	}
+	for _, run := range e.results.entries.Items() {
+		// Of entries that ran side by side, an error is likelier to be from one that failed.
+		during := run.Depth == 0 && !line.Time.Before(run.Started) && (run.Running() || !line.Time.After(run.Ended))
+		if during && (node == nil || !run.Result.OK) {
+			node = e.Doc.NodeCopy(run.Entry.Name, run.Entry.Nr)
+		}
+	}
+	return node
 }
 
 func (r *run) noteErrors(lines []logs.Line) {
@@ -33,7 +45,7 @@ func (r *run) noteErrors(lines []logs.Line) {
 		if line.Level != logs.Error {
 			continue
 		}
-		if node := speakerOf(r.e.Doc, line); node != nil && r.errors[node] == "" {
+		if node := r.e.speakerOf(line); node != nil && r.errors[node] == "" {
 			r.errors[node] = line.Message
 		}
 	}

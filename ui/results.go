@@ -44,7 +44,7 @@ type page struct {
 
 func newResults(e *Editor, drawing fyne.CanvasObject) *results {
 	r := &results{strip: widgets.NewTabStrip(), body: container.NewStack(), log: panels.NewLog(), problems: widgets.NewOutline()}
-	r.log.OnTapped = func(line logs.Line) { e.reveal(speakerOf(e.Doc, line)) }
+	r.log.OnTapped = func(line logs.Line) { e.reveal(e.speakerOf(line)) }
 	r.history = panels.NewHistory(e.showOldLog, e.replay)
 	r.logPage = r.add(lang.L("Logging"), r.log.View)
 	if e.isTrans() {

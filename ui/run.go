@@ -166,10 +166,10 @@ func (r *run) firstPage() *page {
 	switch results := r.e.results; {
 	case r.preview != nil:
 		return results.rowsPage
-	case results.showing(results.logPage), results.showing(results.rowsPage), results.showing(results.performancePage):
-		return results.current
-	default:
+	case results.dock.Folded(), results.current == results.problemsPage:
 		return results.metricsPage
+	default:
+		return results.current
 	}
 }
 
@@ -237,7 +237,6 @@ func (r *run) show() {
 	e, results := r.e, r.e.results
 	lines, next := r.handle.Log(r.nextLog)
 	if r.nextLog = next; len(lines) > 0 {
-		r.noteErrors(lines)
 		results.log.Append(lines...)
 	}
 	if e.isJob() {
@@ -251,6 +250,7 @@ func (r *run) show() {
 		}
 		e.showSelectedRows()
 	}
+	r.noteErrors(lines)
 	e.showMarks()
 	e.Window.Update()
 }

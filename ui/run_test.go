@@ -146,7 +146,7 @@ func TestAFailedJobResumesWithTheFixThatIsOpen(t *testing.T) {
 	d.must(os.Rename(d.path("orders.csv"), d.path("moved.csv")))
 	d.run()
 	d.equal("entries", entriesRun(d.e().results.entries), "Start, Clean customers, Report on sales, Give up")
-	d.pick("Report on sales")
+	d.equal("tooltip", strings.Contains(d.e().run.errors[d.pick("Report on sales")], "orders.csv"), true)
 	d.Press(fyne.KeyF12)
 	d.Until(d.e().Window.when((*Editor).isTrans))
 	d.set("Read orders", "FileName", d.path("moved.csv"))

@@ -26,7 +26,7 @@ type sidebar struct {
 	w       *Window
 	view    fyne.CanvasObject
 	strip   *widgets.TabStrip
-	box     *widgets.SearchBox
+	box     *widgets.Entry
 	body    *fyne.Container
 	lists   [3]*widgets.Outline
 	queries [3]string

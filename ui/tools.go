@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
+	"spoon/delegates"
 	"spoon/engine/analysis"
 	"spoon/engine/catalog"
 	"spoon/engine/host"
@@ -30,16 +31,23 @@ import (
 func init() { commandTables = append(commandTables, toolCommands) }
 
 func toolCommands(w *Window) []Command {
-	export := func(label, extension string, write func(io.Writer, *graph.Document) error) Command {
+	export := func(label, extension string, write func(io.Writer, *host.Scope) error) Command {
 		return Command{Label: label, Menu: FileMenu, Submenu: lang.L("Export"), Group: 5, Enabled: w.when(), Run: func() { w.Editor().export(extension, write) }}
 	}
 	return []Command{
-		export(lang.L("As a PNG picture…"), ".png", func(out io.Writer, doc *graph.Document) error { return scene.WritePNG(out, doc, catalog.Look(), 2) }),
-		export(lang.L("As an SVG drawing…"), ".svg", func(out io.Writer, doc *graph.Document) error { return scene.WriteSVG(out, doc, catalog.Look()) }),
+		export(lang.L("As a PNG picture…"), ".png", func(out io.Writer, s *host.Scope) error { return scene.WritePNG(out, s.Doc, catalog.Look(), 2) }),
+		export(lang.L("As an SVG drawing…"), ".svg", func(out io.Writer, s *host.Scope) error { return scene.WriteSVG(out, s.Doc, catalog.Look()) }),
 		export(lang.L("As XML…"), ".xml", writeXML),
+		export(lang.L("With all linked documents, as ZIP…"), ".zip", func(out io.Writer, s *host.Scope) error {
+			zipped, _, err := delegates.Export(s)
+			if err == nil {
+				_, err = out.Write(zipped)
+			}
+			return err
+		}),
 		{Label: lang.L("Copy the whole file"), Menu: EditMenu, Group: 35, Enabled: w.when(), Run: func() {
 			var text strings.Builder
-			w.Fail(writeXML(&text, w.Editor().Doc))
+			w.Fail(writeXML(&text, w.Editor().Scope()))
 			setClipboard(text.String())
 		}},
 		{Label: lang.L("Set variables…"), Menu: EditMenu, Group: 90, Keys: keys(ctrl|alt, fyne.KeyJ), Run: w.setVariables},
@@ -51,21 +59,21 @@ func toolCommands(w *Window) []Command {
 	}
 }
 
-func writeXML(out io.Writer, doc *graph.Document) error {
-	data, err := doc.Bytes()
+func writeXML(out io.Writer, scope *host.Scope) error {
+	data, err := scope.Doc.Bytes()
 	if err == nil {
 		_, err = out.Write(data)
 	}
 	return err
 }
 
-func (e *Editor) export(extension string, write func(io.Writer, *graph.Document) error) {
+func (e *Editor) export(extension string, write func(io.Writer, *host.Scope) error) {
 	w := e.Window
 	options := widgets.PickOptions{Title: lang.L("Export"), Mode: widgets.PickToSave, Start: filepath.Join(w.folder(), e.Doc.Name()+extension), Extensions: []string{extension}}
 	widgets.PickFile(w.Canvas(), options, func(path string) {
 		e.Background(func(_ context.Context, scope *host.Scope) (func(), error) {
 			var out bytes.Buffer
-			err := write(&out, scope.Doc)
+			err := write(&out, scope)
 			if err == nil {
 				err = graph.WriteFile(path, out.Bytes())
 			}

@@ -107,7 +107,7 @@ func (r *renderer) paintGrid(area scene.Rect) {
 func (r *renderer) paintMessages(palette scene.Palette) {
 	g := r.g
 	if len(g.scene.Nodes)+len(g.scene.Notes) == 0 && g.gesture == nil {
-		hint := lang.L("Drag steps here from the palette.")
+		hint := lang.L("Drag steps here from the Design tab, or drop a data file. Shift-drag from one step to another joins them.")
 		if g.doc.Kind() == graph.Job {
 			hint = lang.L("Drag job entries here from the palette.")
 		}

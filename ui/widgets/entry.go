@@ -226,7 +226,7 @@ func (e *Entry) TypedShortcut(s fyne.Shortcut) {
 		e.offerVariables()
 	case key == fyne.KeySpace:
 		e.ShowSuggestions()
-	case isEnter(key):
+	case !editsText(s):
 		PassShortcut(e.self, s)
 	case pasting && e.onPasting != nil && e.onPasting(clipboard().Content()):
 	default:

@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -51,6 +52,12 @@ func controlKey(s fyne.Shortcut) fyne.KeyName {
 		}
 	}
 	return ""
+}
+
+// editsText tells the shortcuts that an entry acts on from those meant for its dialog or window.
+func editsText(s fyne.Shortcut) bool {
+	custom, ok := s.(*desktop.CustomShortcut)
+	return !ok || slices.Contains([]fyne.KeyName{fyne.KeyLeft, fyne.KeyRight, fyne.KeyBackspace, fyne.KeyDelete}, custom.KeyName)
 }
 
 // PassKey hands a key that the focused widget has no use for to its dialog, or else to the canvas's OnTypedKey.

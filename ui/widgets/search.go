@@ -6,16 +6,11 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 )
 
-// SearchBox is an entry that steers a list of what it finds, and leaves the window's shortcuts working.
-type SearchBox struct{ Entry }
-
-// NewSearchBox makes a search box, whose list may be nil. Esc empties it.
-func NewSearchBox(hint string, list func() *Outline, changed func(string)) *SearchBox {
-	s := new(SearchBox)
-	s.init(s, "", Assist{})
+// NewSearchBox makes an entry that steers the list of what it finds, which may be nil. Esc empties it.
+func NewSearchBox(hint string, list func() *Outline, changed func(string)) *Entry {
+	s := NewEntry("", Assist{})
 	s.PlaceHolder, s.OnChanged = hint, changed
 	s.OnKey = func(e *fyne.KeyEvent) bool {
 		if e.Name == fyne.KeyEscape {
@@ -24,15 +19,6 @@ func NewSearchBox(hint string, list func() *Outline, changed func(string)) *Sear
 		return list != nil && list().Navigate(e)
 	}
 	return s
-}
-
-func (s *SearchBox) TypedShortcut(shortcut fyne.Shortcut) {
-	editing := []fyne.KeyName{fyne.KeyLeft, fyne.KeyRight, fyne.KeyBackspace, fyne.KeyDelete}
-	if custom, ok := shortcut.(*desktop.CustomShortcut); ok && !slices.Contains(editing, custom.KeyName) {
-		PassShortcut(s, shortcut)
-	} else {
-		s.Entry.TypedShortcut(shortcut)
-	}
 }
 
 // Matching keeps the items that have every word of a query, those whose label fits it best first.
