@@ -66,9 +66,9 @@ func (b *teamBench) press(label string) {
 	buttons[at].OnTapped()
 }
 
-// fill types into the first entries of the dialog in front, and confirms it.
+// fill types into the first entries of the dialog in front, search boxes aside, and confirms it.
 func (b *teamBench) fill(texts ...string) {
-	entries := uitest.Find[*widgets.Entry](b.UI)
+	entries := slices.DeleteFunc(uitest.Find[*widgets.Entry](b.UI), func(e *widgets.Entry) bool { return e.OnKey != nil })
 	for i, text := range texts {
 		entries[i].Replace(text)
 	}

@@ -48,7 +48,7 @@ type explorer struct {
 
 	schemas *fyne.Container
 	schema  string
-	box     *widgets.SearchBox
+	box     *widgets.Entry
 	list    *widgets.Outline
 	pages   *widgets.Pages
 	layout  *panels.List[database.Column]

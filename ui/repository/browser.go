@@ -26,7 +26,7 @@ type browser struct {
 	folder    string
 	tree      []repository.Entry
 	folders   *widgets.Outline
-	box       *widgets.SearchBox
+	box       *widgets.Entry
 	documents *panels.List[repository.Entry]
 	menu      func(folder string) []*fyne.MenuItem // may be nil
 }
