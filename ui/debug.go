@@ -117,7 +117,7 @@ func (r *run) pauseAt(at probe.Break) {
 	case at.Met:
 		text += " " + lang.L("The last row meets the condition.")
 	}
-	e.showBanner(text, widgets.NewButton(more, r.resume), widgets.NewButton(lang.L("Resume to the end"), r.runToEnd), widgets.NewButton(lang.L("Stop"), r.stop))
+	e.runBanner.show(text, widgets.NewButton(more, r.resume), widgets.NewButton(lang.L("Resume to the end"), r.runToEnd), widgets.NewButton(lang.L("Stop"), r.stop))
 	if e.reveal(e.Doc.Node(at.Node)); e.isTrans() {
 		e.results.show(e.results.rowsPage)
 	}
@@ -130,7 +130,7 @@ func (r *run) resume() {
 	r.control(execution.Handle.Resume)
 	if at := r.paused; at != nil {
 		r.paused = nil
-		r.e.hideBanner()
+		r.e.runBanner.hide()
 		at.Continue()
 	}
 }

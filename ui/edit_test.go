@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"spoon/engine/catalog"
 	"spoon/engine/logtable"
 	"spoon/graph"
 	"spoon/ui/canvas"
@@ -86,6 +87,19 @@ func TestConfirmingADialogUnchangedLeavesTheFile(t *testing.T) {
 			dialog := d.dialog()
 			if dialog.Confirm(); !dialog.Closed() || e.Doc.Dirty() {
 				t.Fatalf("%s: closed %t, changed %t %s", dialog.Title(), dialog.Closed(), e.Doc.Dirty(), dialog.Status())
+			}
+		}
+	}
+}
+
+func TestEveryTypesDialogOpensInTheWindow(t *testing.T) {
+	d := newDesigner(t)
+	for _, kind := range []graph.Kind{graph.Transformation, graph.Job} {
+		e := d.w.Edit(graph.New(kind, "all"))
+		for _, item := range catalog.Items(kind) {
+			form := e.EditNode(item.Add(e.Doc, graph.Point{}))
+			if form.Confirm(); !form.Closed() || !e.Doc.Undo() || len(e.Doc.Nodes()) > 0 {
+				t.Fatalf("%s: OK did not close the dialog, or changed the document. %s", item.Name, form.Status())
 			}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"spoon/delegates"
 	"spoon/engine/analysis"
@@ -32,19 +31,19 @@ type Editor struct {
 
 	ctx     context.Context // ends when the editor closes
 	tab     *Tab
-	banner  *fyne.Container
 	results *results
 	menuAt  *graph.Point // where the context menu was, while its command runs
 
-	file     fileState
-	revision int // counts the changes
-	settling *time.Timer
+	file       fileState
+	fileBanner banner
+	revision   int // counts the changes
+	settling   *time.Timer
 
 	connections, servers []database.Stored // as last found, for the View tree
 
 	options      runOptions
 	run          *run
-	offersResume bool // the banner does
+	runBanner    banner
 	breakpoints  map[*graph.Node]probe.Breakpoint
 	debugEffects bool
 	shownRows    shownRows
@@ -60,8 +59,7 @@ func (w *Window) Edit(doc *graph.Document) *Editor {
 
 func (w *Window) newEditor(doc *graph.Document) *Editor {
 	e := &Editor{Window: w, Doc: doc, Canvas: canvas.New(doc, catalog.Look()), breakpoints: map[*graph.Node]probe.Breakpoint{}}
-	e.file.draftID, e.banner = workspace.NewID(), container.NewStack()
-	e.banner.Hide()
+	e.file.draftID, e.fileBanner, e.runBanner = workspace.NewID(), newBanner(e), newBanner(e)
 	doc.OnRetarget(analysis.Retarget)
 	e.Canvas.OnOpen, e.Canvas.OnMenu, e.Canvas.OnSelect, e.Canvas.OnConnect = e.open, e.showMenu, e.selected, e.connect
 	// Until it has been painted the canvas cannot find its window, and a fast typist gets there first.
@@ -79,7 +77,7 @@ func (w *Window) newEditor(doc *graph.Document) *Editor {
 
 	ctx, cancel := context.WithCancel(w.ctx)
 	stop := doc.OnChange(e.changed)
-	e.ctx, e.tab = ctx, &Tab{Content: widgets.Flush(e.banner, nil, e.results.dock.View), editor: e, OnClosed: func() {
+	e.ctx, e.tab = ctx, &Tab{Content: widgets.Flush(e.fileBanner.view, nil, widgets.Flush(e.runBanner.view, nil, e.results.dock.View)), editor: e, OnClosed: func() {
 		cancel()
 		stop()
 		e.Canvas.Close()

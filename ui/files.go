@@ -225,7 +225,7 @@ func (e *Editor) store(filename string, careful bool, saved func()) {
 }
 
 func (e *Editor) saved(then ...func()) {
-	e.hideBanner()
+	e.fileBanner.hide()
 	e.Window.Notify(lang.L("Saved {{.Name}}", named(e.Doc.Filename())))
 	e.Window.sidebar.project.refresh()
 	for _, next := range then {

@@ -11,12 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 
 	"spoon/graph"
-	"spoon/ui/theme"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
 )
@@ -53,8 +50,8 @@ func (w *Window) recoverDrafts() error {
 		doc.MarkDirty()
 		e := w.Edit(doc)
 		e.file.version, e.file.draftID, w.keeper.drafted[draft.ID] = draft.Based, draft.ID, e.revision
-		e.showBanner(lang.L("These unsaved changes were recovered after Spoon ended unexpectedly."),
-			widgets.NewButton(lang.L("Save"), func() { e.Save(nil) }), widgets.NewButton(lang.L("Dismiss"), e.hideBanner))
+		e.fileBanner.show(lang.L("These unsaved changes were recovered after Spoon ended unexpectedly."),
+			widgets.NewButton(lang.L("Save"), func() { e.Save(nil) }), widgets.NewButton(lang.L("Dismiss"), e.fileBanner.hide))
 	}
 	return err
 }
@@ -155,8 +152,8 @@ func (e *Editor) lookAtFile() func() func() {
 				return
 			}
 			if e.file.seen = info.ModTime(); now != known.version {
-				e.showBanner(lang.L("Another program has changed this file."), widgets.NewButton(lang.L("Reload"), e.reload),
-					widgets.NewButton(lang.L("Keep mine"), func() { e.file.version = now; e.Doc.MarkDirty(); e.hideBanner(); e.changed() }))
+				e.fileBanner.show(lang.L("Another program has changed this file."), widgets.NewButton(lang.L("Reload"), e.reload),
+					widgets.NewButton(lang.L("Keep mine"), func() { e.file.version = now; e.Doc.MarkDirty(); e.fileBanner.hide(); e.changed() }))
 			}
 		}
 	}
@@ -186,21 +183,6 @@ func (e *Editor) reload() {
 		widgets.Ask(w.Canvas(), lang.L("Reload"), lang.L("Discard your changes?"), widgets.Answer{Label: lang.L("Discard"), Action: load})
 	default:
 		load()
-	}
-}
-
-func (e *Editor) showBanner(text string, buttons ...fyne.CanvasObject) {
-	caption := widgets.NewCaption(text, "")
-	caption.Shrinks, e.offersResume = true, false
-	e.banner.Objects = []fyne.CanvasObject{widgets.NewFill(theme.Note), widgets.Inset(5, 8, widgets.Border(nil, nil, nil, container.NewHBox(buttons...), caption))}
-	e.banner.Show()
-	e.tab.Content.Refresh()
-}
-
-func (e *Editor) hideBanner() {
-	if e.banner.Visible() {
-		e.banner.Hide()
-		e.tab.Content.Refresh()
 	}
 }
 

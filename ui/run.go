@@ -137,9 +137,7 @@ func (e *Editor) start(asked request) {
 		return
 	}
 	e.options = asked.runOptions
-	if e.clearRun(); e.offersResume {
-		e.hideBanner()
-	}
+	e.clearRun()
 	r := &run{e: e, request: asked, status: execution.Initializing, started: time.Now(), env: e.Scope().Values, errors: map[*graph.Node]string{}}
 	r.ctx, r.cancel = context.WithCancel(e.ctx)
 	r.rows, r.hops, e.run = cmp.Or(r.rows, sampleRows), &probe.Hops{Keep: sampleRows}, r
@@ -202,6 +200,7 @@ func (r *run) launcher() func() (execution.Handle, error) {
 
 func (e *Editor) clearRun() {
 	e.run = nil
+	e.runBanner.hide()
 	e.results.log.Clear()
 	if e.isTrans() {
 		e.results.steps.Show(nil)
@@ -268,9 +267,7 @@ func (r *run) ended(handle execution.Handle, outcome result.Result, elapsed time
 		return
 	}
 	r.handle, r.status, r.elapsed, r.paused = handle, execution.StatusOf(outcome), elapsed, nil
-	if r.debug {
-		e.hideBanner()
-	}
+	e.runBanner.hide()
 	r.show()
 	if unrecorded != nil {
 		e.Window.Notify(lang.L("The run is missing from the history:") + " " + unrecorded.Error())
@@ -278,9 +275,8 @@ func (r *run) ended(handle execution.Handle, outcome result.Result, elapsed time
 	if r.status == execution.FinishedWithErrors || r.status == execution.StoppedWithErrors {
 		e.results.show(e.results.logPage)
 		if e.isJob() && e.Doc.Filename() != "" && r.target.Target == nil {
-			e.showBanner(lang.L("The job failed. When the cause is fixed, it can go on from where it was."),
-				widgets.NewButton(lang.L("Resume"), e.resumeFailed), widgets.NewButton(lang.L("Dismiss"), e.hideBanner))
-			e.offersResume = true
+			e.runBanner.show(lang.L("The job failed. When the cause is fixed, it can go on from where it was."),
+				widgets.NewButton(lang.L("Resume"), e.resumeFailed), widgets.NewButton(lang.L("Dismiss"), e.runBanner.hide))
 		}
 	} else if e.results.showing(e.results.historyPage) {
 		e.loadHistory()

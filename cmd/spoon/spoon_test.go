@@ -17,7 +17,6 @@ import (
 var (
 	firstMatch  = point{110, 150}
 	firstCell   = point{310, 600}
-	stopButton  = point{347, 45}
 	emptyCanvas = point{1100, 160}
 )
 
@@ -102,7 +101,7 @@ func TestBuildPreviewDebugRunAndStop(t *testing.T) {
 	d.join(numbers, onCanvas(0), onCanvas(1), 1)
 	d.join(numbers, onCanvas(1), onCanvas(2), 2)
 	d.fill(0, 1, "3000")
-	d.fill(2, 1, d.path("numbers"))
+	d.fill(2, 1, d.path("numbers.txt"))
 
 	d.click(onCanvas(1))
 	d.press("F10")
@@ -112,7 +111,7 @@ func TestBuildPreviewDebugRunAndStop(t *testing.T) {
 	d.expectRows(numbers, "1", "1000")
 	d.press("F9")
 	d.expectRows(numbers, "1001", "2000")
-	d.click(stopButton)
+	d.press("shift+F9")
 	if _, err := os.Stat(d.path("numbers.txt")); err == nil {
 		t.Error("previewing or debugging wrote the file")
 	}
@@ -133,7 +132,7 @@ func TestBuildPreviewDebugRunAndStop(t *testing.T) {
 	d.add(endless, "Generate rows", 0)
 	d.fill(0, 1, "900000000000000000")
 	d.press("F9", "Return")
-	d.try("stop the run", func() { d.click(stopButton) }, d.ended(endless, execution.Stopped))
+	d.try("stop the run", func() { d.press("shift+F9") }, d.ended(endless, execution.Stopped))
 
 	d.click(emptyCanvas)
 	d.press("ctrl+k")

@@ -46,14 +46,14 @@ func naming(holder *graph.Node, role spec.Role, other *graph.Node) *spec.Setting
 // readIfHas saves reading the settings of the many steps that name no other.
 func readIfHas(node *graph.Node, role spec.Role) (spec.Record, bool) {
 	t, ok := step.Types.Lookup(node.Type())
-	if !ok || !hasRole(t.Schema(), role) {
+	if !ok || !HasRole(t.Schema(), role) {
 		return spec.Record{}, false
 	}
 	return spec.Of(t.Read(node.Element())), true
 }
 
-// hasRole looks one list deep. A condition's lists go on for ever.
-func hasRole(schema *spec.Schema, role spec.Role) bool {
+// HasRole reports whether a setting, or a column of one of the lists, has the role. It looks no deeper: a condition's lists go on for ever.
+func HasRole(schema *spec.Schema, role spec.Role) bool {
 	has := func(s *spec.Setting) bool { return s.Role == role }
 	return slices.ContainsFunc(schema.Settings, func(s *spec.Setting) bool {
 		return has(s) || s.Kind == spec.List && slices.ContainsFunc(s.Item.Settings, has)

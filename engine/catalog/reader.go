@@ -60,7 +60,7 @@ func setFile(record spec.Record, filename string) bool {
 		if s.Role == spec.File && s.Kind == spec.Text {
 			return record.SetText(s, filename) == nil
 		}
-		if s.Kind == spec.List && hasRole(s.Item, spec.File) {
+		if s.Kind == spec.List && HasRole(s.Item, spec.File) {
 			if item := record.NewItem(s); setFile(item, filename) {
 				record.SetItems(s, []spec.Record{item})
 				return true

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spoon/engine/analysis"
+	"spoon/engine/catalog"
 	"spoon/engine/database"
 	"spoon/engine/host"
 	"spoon/engine/spec"
@@ -25,7 +26,7 @@ func (t *Tools) Equip(node *graph.Node, options *forms.Options) {
 	var record spec.Record
 	if node != nil {
 		var err error
-		if _, record, err = analysis.Read(node); err != nil || !mentions(record.Schema, spec.Connection) {
+		if _, record, err = analysis.Read(node); err != nil || !catalog.HasRole(record.Schema, spec.Connection) {
 			return
 		}
 	}
@@ -60,10 +61,6 @@ func withRole(schema *spec.Schema, role spec.Role) *spec.Setting {
 		return schema.Settings[i]
 	}
 	return nil
-}
-
-func mentions(schema *spec.Schema, role spec.Role) bool {
-	return slices.ContainsFunc(schema.Settings, func(s *spec.Setting) bool { return s.Role == role || s.Kind == spec.List && mentions(s.Item, role) })
 }
 
 // first is the text of the first setting with a role that applies, or blank.
