@@ -39,7 +39,8 @@ func TestFunctionIsTypedIntoTheScript(t *testing.T) {
 	}
 	ui := uitest.New(t)
 	f := Show(ui.Canvas(), &script{}, Options{}, func(*script) error { return nil })
-	uitest.Find[*widgets.SearchBox](ui)[0].SetText("str2date")
+	searchBoxes := slices.DeleteFunc(uitest.Find[*widgets.Entry](ui), func(e *widgets.Entry) bool { return e.OnKey == nil })
+	searchBoxes[0].SetText("str2date")
 	uitest.Find[*widgets.Outline](ui)[0].Items()[0].Activate()
 	want(t, f.Settings().(*script).Text, "str2date(")
 }
