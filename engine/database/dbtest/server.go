@@ -46,12 +46,12 @@ var mariaDB = &server{
 	kind: "MARIADB", user: "root", debianPackage: "mariadb-server",
 	setUp: func(dir, _ string) []string {
 		return []string{"mariadb-install-db", "--no-defaults", "--datadir=" + dir, "--auth-root-authentication-method=normal", "--skip-test-db",
-			"--innodb-log-file-size=4M", "--innodb-flush-method=nosync"}
+			"--innodb-log-file-size=4M", "--innodb-flush-method=nosync", "--tmpdir=" + filepath.Dir(dir)}
 	},
 	run: func(dir, port string) []string {
 		return []string{"mariadbd", "--no-defaults", "--datadir=" + dir, "--port=" + port, "--bind-address=127.0.0.1", "--socket=" + filepath.Join(dir, "socket"),
 			"--innodb-log-file-size=4M", "--innodb-flush-method=nosync", "--innodb-flush-log-at-trx-commit=2", "--debug-no-sync", "--innodb-file-per-table=0",
-			"--max-connections=300"}
+			"--max-connections=300", "--tmpdir=" + filepath.Dir(dir)} // a server that starts deletes the temporary tables it finds
 	},
 }
 
