@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"fmt"
 	"image/png"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -141,6 +143,20 @@ func TestCheck(t *testing.T) {
 	if left, _ := os.ReadDir("."); len(left) != 9 {
 		t.Errorf("something ran or connected: %v", left)
 	}
+}
+
+func TestCheckConnectsToNothing(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was fetched", r.URL) }))
+	defer server.Close()
+	project(t,
+		"a.ktr", transXML(stepXML("sub", "Mapping", "<filename>s3://etl/sub.ktr</filename>")),
+		"b.ktr", strings.Replace(load, "</info>", "<shared_objects_file>s3://etl/shared.xml</shared_objects_file></info>", 1),
+		"c.kjb", jobXML("TRANS", "<filename>s3://etl/sub.ktr</filename>"),
+	)
+	t.Setenv("AWS_ENDPOINT_URL_S3", server.URL)
+	t.Setenv("AWS_ACCESS_KEY_ID", "ann")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "word")
+	spoonctl(t, 0, "check", ".")
 }
 
 func TestDiff(t *testing.T) {

@@ -21,6 +21,7 @@ const (
 type dialect struct {
 	family  Family
 	connect func(ctx context.Context, d *Database) (link, error)
+	options map[string]string // those that connect carries out, as translate takes them
 	// refusal reports whether the database turned down one statement, as opposed to failing altogether.
 	refusal func(error) bool
 

@@ -160,6 +160,14 @@ func (a *address) translate(known map[string]string) (map[string]string, error) 
 	return translated, nil
 }
 
+// CheckOptions names an option that connecting would refuse.
+func (d *Database) CheckOptions() error {
+	if _, err := d.address.translate(d.dialect.options); err != nil {
+		return fmt.Errorf("connection %q: %w", d.Name(), err)
+	}
+	return nil
+}
+
 // take removes an option that the dialect handles itself, and gives its value.
 func take(options map[string]string, name string) string {
 	defer delete(options, name)

@@ -24,6 +24,7 @@ func mysqlDialect() *dialect {
 	return &dialect{
 		family:  MySQL,
 		connect: connectMySQL,
+		options: mysqlOptions,
 		refusal: func(err error) bool {
 			// These are a full disk, a shutdown, a lock wait, a deadlock and a killed query or connection.
 			fatal := []uint16{1021, 1053, 1205, 1213, 1317, 1927}

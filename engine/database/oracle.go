@@ -28,6 +28,7 @@ func oracle() *dialect {
 	return &dialect{
 		family:  Oracle,
 		connect: connectOracle,
+		options: oracleOptions,
 		refusal: func(err error) bool {
 			// These are a killed or idle session, a cancel, a shutdown, a rollback and a lost link.
 			fatal := []int{28, 1012, 1013, 1089, 1092, 2091, 2396, 3113, 3114, 3135}

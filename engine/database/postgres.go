@@ -27,6 +27,7 @@ func postgres() *dialect {
 	return &dialect{
 		family:  PostgreSQL,
 		connect: connectPostgres,
+		options: postgresOptions,
 		refusal: func(err error) bool {
 			refused, ok := errors.AsType[*pgconn.PgError](err)
 			// Classes 08, 53, 57 and 58 are about the link, the server's resources or its operator, not about a row.

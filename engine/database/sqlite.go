@@ -22,6 +22,7 @@ func sqlite() *dialect {
 	return &dialect{
 		family:  SQLite,
 		connect: connectSQLite,
+		options: sqliteOptions,
 		refusal: sqliteRefusal,
 
 		// A name in double quotes that matches no column would be taken for a string.

@@ -23,6 +23,7 @@ func sqlServer() *dialect {
 	return &dialect{
 		family:  SQLServer,
 		connect: connectSQLServer,
+		options: sqlServerOptions,
 		refusal: func(err error) bool {
 			const firstServerFault, deadlock = 17, 1205
 			refused, ok := errors.AsType[mssql.Error](err)

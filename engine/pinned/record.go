@@ -37,7 +37,7 @@ func Record(ctx context.Context, scope *host.Scope, choice Choice) (*Test, error
 	if node := analysis.OnLoop(scope.Doc); node != nil {
 		return nil, &analysis.StepError{Step: node.Name(), Err: analysis.ErrLoop}
 	}
-	pins, err := chosen(scope.Doc, choice.Pin, readsOutside)
+	pins, err := chosen(scope.Doc, choice.Pin, func(n *graph.Node) bool { return readsOutside(n) && !analysis.Names(choice.Expect, n) })
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func Record(ctx context.Context, scope *host.Scope, choice Choice) (*Test, error
 		return nil, err
 	}
 	if len(expected) == 0 {
-		return nil, errors.New("no step is left to test below the pinned ones")
+		return nil, errors.New("no step is left to test below the pinned ones; to test a reader on its real data, choose it as the step to expect rows of")
 	}
 	t := &Test{Parameters: withoutSecrets(choice.Parameters), Variables: withoutSecrets(choice.Variables)}
 	if t.Pinned, err = recordPins(ctx, scope, pins, cmp.Or(choice.Rows, DefaultRows)); err != nil {

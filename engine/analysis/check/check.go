@@ -31,6 +31,7 @@ const (
 	UnsupportedBelow  Kind = "unsupported-in-child"
 	BadSetting        Kind = "setting"
 	BadHop            Kind = "hop"
+	BadFileName       Kind = "file-name"
 	MissingField      Kind = "missing-field"
 	UnlikeLayouts     Kind = "unlike-layouts"
 	UnsortedInput     Kind = "unsorted-input"
@@ -119,7 +120,7 @@ func (c *checker) add(node *graph.Node, severity Severity, kind Kind, format str
 }
 
 func (c *checker) addAbout(subject string, node *graph.Node, severity Severity, kind Kind, message string) {
-	if p := (Problem{node, severity, kind, c.scope.Log.Redact(message), subject}); !slices.Contains(c.problems, p) {
+	if p := (Problem{node, severity, kind, analysis.Redact(c.scope.Log.Redact(message)), subject}); !slices.Contains(c.problems, p) {
 		c.problems = append(c.problems, p)
 	}
 }

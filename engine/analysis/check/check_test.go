@@ -10,6 +10,7 @@ import (
 	"spoon/engine/spec"
 	"spoon/engine/step"
 	"spoon/engine/step/steptest"
+	"spoon/engine/steps/database"
 	"spoon/engine/steps/flow"
 	"spoon/engine/steps/generate"
 	"spoon/engine/steps/joins"
@@ -54,6 +55,25 @@ func TestProblems(t *testing.T) {
 			f.Hops("a", "sort", "between", "join")
 			f.Hops("b", "join")
 		}, []string{"warning unsorted-input join"}},
+		"an option that is lacking, beside a variable": {func(f *steptest.Flow) {
+			for tag, text := range map[string]string{
+				"name": "db", "type": "POSTGRESQL", "server": "${HOST}",
+				"attributes/attribute/code": "EXTRA_OPTION_POSTGRESQL.socketFactory", "attributes/attribute/attribute": "com.acme.Sockets",
+			} {
+				spec.SetTextAt(f.Root(), "connection/"+tag, text)
+			}
+			f.Step("read", &database.TableInput{Connection: "db", SQL: "SELECT 1"})
+		}, []string{"error unsupported-option read", "warning undefined-variable connection db"}},
+		"SQL from rows": {func(f *steptest.Flow) {
+			f.Step("run", &database.ExecSQLRow{Connection: "${DB}", Field: "v"})
+			f.Hops("a", "run")
+		}, []string{"warning runs-row-text run"}},
+		"joined rows may differ": {func(f *steptest.Flow) {
+			f.Step("b", grid("v", "k"))
+			f.Step("join", &joins.JoinRows{})
+			f.Hops("a", "join")
+			f.Hops("b", "join")
+		}, nil},
 		"a stored password": {func(f *steptest.Flow) {
 			for tag, text := range map[string]string{"name": "db", "type": "POSTGRESQL", "password": "hunter2"} {
 				spec.SetTextAt(f.Root(), "connection/"+tag, text)

@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"spoon/engine/analysis"
+	"spoon/engine/charset"
 	"spoon/engine/database"
 	"spoon/engine/spec"
 	"spoon/engine/vars"
+	"spoon/engine/vfs"
 	"spoon/graph"
 )
 
@@ -24,6 +26,7 @@ func (c *checker) settings(node *graph.Node, record spec.Record) {
 	}
 	c.secrets(node, "", record)
 	c.variables(node, "", record)
+	c.places(node, record.Expanded(c.scope.Vars.Expand))
 	for _, name := range record.Texts(spec.Connection) {
 		c.connection(node, name)
 	}
@@ -64,9 +67,9 @@ func (c *checker) defined(variable string) bool {
 	return found || strings.HasPrefix(variable, "Internal.") || slices.Contains(c.set, variable)
 }
 
-// connection says nothing of one whose variables are not known yet.
 func (c *checker) connection(node *graph.Node, name string) {
-	if len(vars.Names(c.scope.Vars.Expand(name))) > 0 {
+	shared, err := database.SharedFile(c.scope)
+	if _, local := shared.Local(); len(vars.Names(c.scope.Vars.Expand(name))) > 0 || err == nil && !local {
 		return
 	}
 	connection, err := database.Find(c.scope, name)
@@ -75,13 +78,27 @@ func (c *checker) connection(node *graph.Node, name string) {
 		return
 	}
 	c.variables(nil, "connection "+connection.Name+": ", spec.Of(connection))
-	for owner, s := range spec.Of(connection).Expanded(c.scope.Vars.Expand).Active() {
-		if s.Vars && len(vars.Names(owner.Text(s))) > 0 {
-			return
+	db, err := connection.Resolve(c.scope, "")
+	if err == nil {
+		err = db.CheckOptions()
+	}
+	// A URL that still has variables says nothing of its database.
+	if err != nil && len(vars.Names(err.Error())) == 0 && (connection.Type != "GENERIC" || len(vars.Names(c.scope.Vars.Expand(connection.URL))) == 0) {
+		c.refused(node, BadConnection, err.Error())
+	}
+}
+
+// places finds the file names that cannot be reached from this machine, and the encodings that it lacks.
+func (c *checker) places(node *graph.Node, record spec.Record) {
+	for _, name := range slices.Concat(record.Texts(spec.File), record.Texts(spec.OutputFile), record.Texts(spec.Folder)) {
+		if _, err := vfs.Resolve(c.scope.Vars, name); err != nil && strings.TrimSpace(name) != "" && len(vars.Names(name)) == 0 {
+			c.add(node, Warning, BadFileName, "%v", err)
 		}
 	}
-	if _, err := connection.Resolve(c.scope, ""); err != nil {
-		c.refused(node, BadConnection, err.Error())
+	for _, name := range record.Texts(spec.Encoding) {
+		if _, err := charset.For(c.scope, name); err != nil && len(vars.Names(name)) == 0 {
+			c.refused(node, BadSetting, err.Error())
+		}
 	}
 }
 
