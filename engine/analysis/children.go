@@ -19,7 +19,7 @@ func Child(scope *host.Scope, settings spec.Record, expand func(string) string) 
 		return nil, nil
 	}
 	ref := settings.Expanded(expand).Settings().(host.Referrer).Refers()
-	if place := ref.Path(); len(vars.Names(place)) > 0 || isRemote(place) {
+	if place := ref.Path(); len(vars.Names(place)) > 0 || host.IsRemote(place) {
 		return nil, nil
 	}
 	return scope.Host.Load(scope, ref)
@@ -61,8 +61,4 @@ func lackedBelow(scope *host.Scope, entries []*graph.Node, seen map[string]bool)
 		}
 	}
 	return errors.Join(faults...)
-}
-
-func isRemote(name string) bool {
-	return strings.Contains(name, "://") && !strings.HasPrefix(name, "file:")
 }

@@ -134,7 +134,7 @@ func inSharedFile(scope *host.Scope) ([]Stored, error) { return SharedObjects(sc
 // SharedObjects gives the elements with a tag in the SharedFile, which may be missing.
 func SharedObjects(scope *host.Scope, tag string) ([]Stored, error) {
 	file, err := SharedFile(scope)
-	if err != nil {
+	if err != nil || scope.Offline && host.IsRemote(file.String()) {
 		return nil, err
 	}
 	root, err := readXML(file)

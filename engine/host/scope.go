@@ -31,7 +31,8 @@ type Scope struct {
 	Given     map[string]string // the values that the document's parameters were given, defaults aside
 	Started   time.Time         // when the document's run began, or the date that it replays
 	Replays   bool
-	Depth     int // how many documents it is inside of, itself included
+	Depth     int  // how many documents it is inside of, itself included
+	Offline   bool // the document is only being looked at, so no file on a server may be read
 
 	Batch    Batch // the document's; a log table gives it its id and dates
 	JobBatch Batch // that of the nearest job above the document
@@ -95,6 +96,11 @@ func (s *Scope) EnterPassing(doc *graph.Document, listed []string, all bool) *Sc
 		}
 	}
 	return s.Enter(doc, given)
+}
+
+// IsRemote reports a file name that may lead to a server.
+func IsRemote(name string) bool {
+	return strings.Contains(name, "://") && !strings.HasPrefix(name, "file:")
 }
 
 // deepestNesting ends a document that calls itself without end, and leaves room for one that recurses on purpose.

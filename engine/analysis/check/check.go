@@ -75,6 +75,7 @@ type checker struct {
 // are checked only for their type. It reads local files, such as shared.xml and the documents that this one calls.
 func Document(ctx context.Context, scope *host.Scope) []Problem {
 	c := &checker{scope: scope.ForNode(scope.Log.Subject()), set: Sets(scope.Doc)}
+	c.scope.Offline = true
 	// A blank value only holds a place for the one that the run will have.
 	for _, name := range c.set {
 		if c.scope.Vars.Get(name) == "" {
