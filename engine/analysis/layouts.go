@@ -150,7 +150,7 @@ func (l *Layouts) declared(o outlet) (*row.Layout, error) {
 		return nil, &StepError{o.node.Name(), err}
 	}
 	settings = spec.Expand(settings, l.scope.Vars.Expand)
-	if referrer, ok := settings.(host.Referrer); ok && !l.Live && isRemote(referrer.Refers().Path()) {
+	if referrer, ok := settings.(host.Referrer); ok && !l.Live && host.IsRemote(referrer.Refers().Path()) {
 		return nil, &StepError{o.node.Name(), step.ErrUnknownLayout}
 	}
 	d, err := l.Design(o.node, settings)
