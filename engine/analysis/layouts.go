@@ -86,9 +86,7 @@ func (l *Layouts) Between(from, to *graph.Node) (*row.Layout, error) {
 // Design is what a step's Layout, or its Get fields, is given with these settings.
 // When the main input's fields cannot be found it has none, and the error says why.
 func (l *Layouts) Design(node *graph.Node, settings step.Settings) (*step.Design, error) {
-	scope := *l.scope
-	scope.Offline = !l.Live
-	d := &step.Design{Scope: &scope, Ctx: l.ctx, Name: node.Name(), Live: l.Live}
+	d := &step.Design{Scope: l.scope, Ctx: l.ctx, Name: node.Name(), Live: l.Live}
 	for _, hop := range l.trans.HopsTo(node) {
 		if hop.Enabled() {
 			d.Inputs = append(d.Inputs, hop.From().Name())

@@ -27,9 +27,6 @@ func (s *Subtransformation) load(from *host.Scope) (*graph.Document, error) {
 	if from.Host == nil {
 		return nil, errors.New("no other transformation can be loaded here")
 	}
-	if from.Offline && host.IsRemote(s.Refers().Path()) {
-		return nil, step.ErrUnknownLayout
-	}
 	return from.Host.Load(from, s.Refers())
 }
 
