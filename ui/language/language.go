@@ -26,10 +26,24 @@ const (
 
 // Resolve gives the language that a choice stands for.
 func (t Tag) Resolve() Tag {
-	if t == Chinese || t == System && strings.HasPrefix(lang.SystemLocale().String(), "zh") {
+	if t == Chinese || t == System && SystemIs("zh") {
 		return Chinese
 	}
 	return English
+}
+
+// SystemIs reports whether the system's language has that code.
+func SystemIs(code string) bool {
+	base, _, _ := strings.Cut(lang.SystemLocale().String(), "-")
+	return base == code
+}
+
+// Current is the language in use.
+func Current() Tag {
+	if current.Load() == nil {
+		return English
+	}
+	return Chinese
 }
 
 type catalogue struct {
