@@ -52,7 +52,7 @@ func (x *texts) addSchema(schema *spec.Schema) {
 		x.add("settings", s.Tab, s.Group, s.Label)
 		x.add("hints", s.Help)
 		for _, choice := range s.Choices {
-			if !s.Open {
+			if !s.Open || choice.Label != choice.Code {
 				x.add("choices", choice.Label)
 			}
 		}

@@ -26,6 +26,7 @@ func (sh *sheet) dataControl(s *spec.Setting) *control {
 	e.names = e.fieldNames()
 	e.grid = sh.newGrid(s, e.columns())
 	c := titled(s.Label, helpOf(s), e.grid, e.grid.Toolbar())
+	c.room = roomFor(len(sh.record.Items(s)))
 	c.input, c.enables, c.commit, c.review = e.grid, []fyne.Disableable{e.grid}, e.grid.Commit, e.followFields
 	c.load = func() { e.names = e.fieldNames(); e.grid.Load(e.columns(), sh.record.Items(s)) }
 	return c

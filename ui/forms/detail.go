@@ -45,7 +45,7 @@ func (sh *sheet) detailControl(s *spec.Setting) *control {
 	split.Offset = 0.18
 	room := container.NewGridWrap(fyne.NewSize(0, 300), container.NewStack())
 	return &control{
-		object: container.NewStack(room, split), input: d.grid, enables: []fyne.Disableable{d.grid}, grows: true, width: widestDialog,
+		object: container.NewStack(room, split), input: d.grid, enables: []fyne.Disableable{d.grid}, grows: true, room: 3 * roomToGrow, width: widestDialog,
 		load: func() { d.grid.SetRows(sh.record.Items(s)) }, commit: d.commit, review: d.review,
 	}
 }

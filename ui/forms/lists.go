@@ -46,18 +46,33 @@ func (sh *sheet) listControl(s *spec.Setting) *control {
 	}
 	grid := sh.newGrid(s, columns)
 	tools, enables := []fyne.CanvasObject{grid.Toolbar()}, []fyne.Disableable{grid}
-	if s.Fill != "" && sh.form.options.Fill != nil && sh.record.Schema == sh.form.original.Schema {
-		button := widgets.NewButton(lang.L("Get fields"), func() { sh.form.getFields(s) })
+	offer := func(label string, action func()) {
+		button := widgets.NewButton(label, action)
 		tools, enables = append(tools, button), append(enables, button)
 	}
+	if s.Fill != "" && sh.form.options.Fill != nil && sh.record.Schema == sh.form.original.Schema {
+		offer(fillLabel(s), func() { sh.form.getFields(s) })
+	}
 	if sh.form.passesParameters(s) {
-		button := widgets.NewButton(lang.L("Get parameters"), func() { sh.form.getParameters(s) })
-		tools, enables = append(tools, button), append(enables, button)
+		offer(lang.L("Get parameters"), func() { sh.form.getParameters(s) })
+	}
+	if first := s.Item.Settings[0]; first.Label != "" && (first.Role == spec.File || first.Role == spec.Folder) {
+		offer(lang.L("Browse")+"…", func() {
+			sh.form.assist(sh.record, first).Browse("", func(path string) { sh.form.report(grid.SetCell(len(grid.Rows()), 0, path)) })
+		})
 	}
 	c := titled(s.Label, helpOf(s), grid, tools...)
 	c.input, c.enables, c.commit, c.review, c.width = grid, enables, grid.Commit, grid.Refresh, max(width+40, 720)
+	c.room = roomFor(len(grid.Rows()))
 	c.load = func() { grid.SetRows(sh.record.Items(s)); grid.FitColumns() }
 	return c
+}
+
+func fillLabel(list *spec.Setting) string {
+	if list.Name == "Sheets" {
+		return lang.L("Get sheet names")
+	}
+	return lang.L("Get fields")
 }
 
 // leastWidth leaves room for what a column usually holds, even while it is empty.
@@ -71,6 +86,9 @@ func leastWidth(s *spec.Setting) float32 {
 		return 110
 	case spec.File, spec.Folder, spec.Formula:
 		return 260
+	}
+	if s.Name == "Value" && s.Kind == spec.Text {
+		return 110
 	}
 	return width
 }
@@ -166,7 +184,7 @@ func (f *Form) editPart(item spec.Record, s *spec.Setting, done func(spec.Record
 }
 
 func (f *Form) getFields(list *spec.Setting) {
-	f.Do(Action{Label: lang.L("Get fields"), Run: func(ctx context.Context, draft Draft) (func(*Form), error) {
+	f.Do(Action{Label: fillLabel(list), Run: func(ctx context.Context, draft Draft) (func(*Form), error) {
 		after := spec.Of(draft.Settings)
 		before := after.Clone()
 		if err := f.options.Fill(ctx, draft, list); err != nil {
@@ -202,7 +220,7 @@ func (f *Form) offerFields(list *spec.Setting, before, after spec.Record) {
 		return
 	}
 	counts := map[string]int{"Had": len(had), "Found": len(found), "Fresh": len(fresh)}
-	widgets.Ask(f.canvas, lang.L("Get fields"), lang.L("Rows in the list: {{.Had}}. Fields found: {{.Found}}, of which new: {{.Fresh}}.", counts),
+	widgets.Ask(f.canvas, fillLabel(list), lang.L("Rows in the list: {{.Had}}. Fields found: {{.Found}}, of which new: {{.Fresh}}.", counts),
 		widgets.Answer{Label: lang.L("Add new"), Action: take(slices.Concat(had, fresh))},
 		widgets.Answer{Label: lang.L("Add all"), Action: take(slices.Concat(had, found))},
 		widgets.Answer{Label: lang.L("Clear and add all"), Action: take(found)})

@@ -34,7 +34,8 @@ type page struct {
 
 type line struct {
 	label, object fyne.CanvasObject
-	spans, grows  bool
+	spans         bool
+	room          float32 // its share of the spare height
 }
 
 // arrange lays the controls out, after first if that is not nil, and tells what size of dialog suits them.
@@ -42,7 +43,7 @@ type line struct {
 func (sh *sheet) arrange(first *control, more []*container.TabItem) (fyne.CanvasObject, fyne.Size) {
 	tabbed := len(more) > 0 || slices.ContainsFunc(sh.controls, func(c *control) bool { return c.setting.Tab != "" })
 	loose := slices.DeleteFunc(slices.Clone(sh.controls), func(c *control) bool { return c.setting.Tab != "" })
-	looseOnTop := len(more) == 0 && len(loose) <= 6 && !slices.ContainsFunc(loose, func(c *control) bool { return c.grows })
+	looseOnTop := len(more) == 0 && len(loose) <= 7 && !slices.ContainsFunc(loose, func(c *control) bool { return c.grows })
 
 	var labelWidth, width float32
 	top := &page{labelWidth: &labelWidth}
@@ -128,7 +129,11 @@ func (p *page) add(c *control) {
 	} else if !c.grows {
 		c.width = widestLabel/2 + c.object.MinSize().Width
 	}
-	p.lines = append(p.lines, line{label: label, object: c.object, spans: c.grows, grows: c.grows})
+	l := line{label: label, object: c.object, spans: c.grows}
+	if c.grows {
+		l.room = max(c.room, roomToGrow/2)
+	}
+	p.lines = append(p.lines, l)
 }
 
 func (p *page) startGroup(group string, headed bool) {
@@ -183,16 +188,22 @@ func (l line) height() float32 {
 	return max(l.label.MinSize().Height, l.object.MinSize().Height)
 }
 
-func (p *page) growing() (n float32) {
+// roomFor is the room that a grid or editor would like for so many rows.
+func roomFor(rows int) float32 { return min(float32(rows-2)*24, 3*roomToGrow) }
+
+func (p *page) room() (room float32) {
 	for _, l := range p.lines {
-		if l.grows {
-			n++
-		}
+		room += l.room
 	}
-	return n
+	return room
 }
 
-func (p *page) wantedHeight() float32 { return p.MinSize(nil).Height + min(p.growing(), 1)*roomToGrow }
+func (p *page) wantedHeight() float32 {
+	if p.room() == 0 {
+		return p.MinSize(nil).Height
+	}
+	return p.MinSize(nil).Height + max(p.room(), roomToGrow)
+}
 
 func (p *page) MinSize([]fyne.CanvasObject) fyne.Size {
 	var size fyne.Size
@@ -207,7 +218,7 @@ func (p *page) MinSize([]fyne.CanvasObject) fyne.Size {
 }
 
 func (p *page) Layout(_ []fyne.CanvasObject, size fyne.Size) {
-	spare := max(0, size.Height-p.MinSize(nil).Height) / max(1, p.growing())
+	spare := max(0, size.Height-p.MinSize(nil).Height) / max(1, p.room())
 	if p.scroll != nil && p.scroll.Size().Height < size.Height {
 		size.Width -= fynetheme.ScrollBarSize()
 	}
@@ -217,8 +228,8 @@ func (p *page) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		if l.spans {
 			x = 0
 		}
-		if l.grows {
-			height += float32(int(spare))
+		if l.room > 0 {
+			height += float32(int(spare * l.room))
 			own = height
 		}
 		if l.label != nil {

@@ -19,7 +19,13 @@ var languages = map[spec.Role]widgets.Language{
 	spec.Java: widgets.Java, spec.Formula: widgets.Formula,
 }
 
-func isClosed(s *spec.Setting) bool { return len(s.Choices) > 0 && !s.Open }
+// isClosed reports whether a setting is chosen by label. Codes that are mere numbers are never for the user to type.
+func isClosed(s *spec.Setting) bool {
+	return len(s.Choices) > 0 && (!s.Open || !s.Vars && s.Choices[0].Code == "0" && s.Choices[0].Label != "0")
+}
+
+// meansUnset reports whether a setting's default is a negative number that stands for no value.
+func meansUnset(s *spec.Setting) bool { return s.Default == "-1" || s.Default == "-2" }
 
 // shownText is a setting's value as the user reads it: a choice by its label, and a length that is not set as nothing.
 func shownText(record spec.Record, s *spec.Setting) string {
@@ -27,7 +33,7 @@ func shownText(record spec.Record, s *spec.Setting) string {
 	if choice, ok := s.Choice(text); ok && isClosed(s) {
 		return Translate(choice.Label)
 	}
-	if text == "-1" && s.Default == text && s.Kind == spec.Integer {
+	if meansUnset(s) && s.Default == text && s.Kind == spec.Integer {
 		return ""
 	}
 	return text
@@ -87,7 +93,7 @@ func (sh *sheet) choiceControl(s *spec.Setting) *control {
 
 func (sh *sheet) textControl(s *spec.Setting) *control {
 	entry := widgets.NewEntry(shownText(sh.record, s), sh.form.assist(sh.record, s))
-	if entry.Password = isHidden(s, entry.Text); s.Default != "-1" {
+	if entry.Password = isHidden(s, entry.Text); !meansUnset(s) {
 		entry.PlaceHolder = s.Default
 	}
 	entry.OnChanged = func(text string) {
@@ -97,6 +103,9 @@ func (sh *sheet) textControl(s *spec.Setting) *control {
 	c := &control{
 		title: Translate(s.Label), object: entry, input: entry, enables: []fyne.Disableable{entry},
 		load: func() { entry.Replace(shownText(sh.record, s)) },
+	}
+	if !entry.Password {
+		c.width = min(widestLabel+textWidth(entry.Text), 860)
 	}
 	if s.Kind == spec.Integer {
 		c.commit = func() error { return sh.record.SetText(s, entry.Text) }
@@ -119,6 +128,7 @@ func (sh *sheet) codeControl(s *spec.Setting) *control {
 		body, review = widgets.Border(nil, nil, nil, words.view, editor), words.follow
 	}
 	c := titled(s.Label, helpOf(s), body, widgets.NewIconButton(fynetheme.SearchIcon(), lang.L("Find and replace (Ctrl+F)"), editor.ShowFind))
+	c.room = roomFor(strings.Count(sh.record.Text(s), "\n") + 1)
 	if c.review = review; s.Role != spec.Lines {
 		editor.SetMinSize(fyne.NewSize(300, 170))
 		c.width = 800

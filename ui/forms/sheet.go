@@ -30,6 +30,7 @@ type control struct {
 	object  fyne.CanvasObject
 	input   fyne.Focusable
 	width   float32 // that it would like; 0 for a line of text
+	room    float32 // the height that it would like beyond its least, if it grows
 	grows   bool    // it spans the page, and shares the spare height
 
 	load    func()        // shows the record's value

@@ -72,6 +72,17 @@ func (t spoonTheme) Size(name fyne.ThemeSizeName) float32 {
 	return t.Theme.Size(name)
 }
 
+// emptyCheck keeps its grey, where Fyne's takes the colour of borders and is fainter than a disabled one.
+var emptyCheck = fyne.NewStaticResource("spoon-check.svg", []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24" viewBox="0 0 24 24">
+<path d="M6 4h12l2 2v12l-2 2H6l-2-2V6z" fill="none" stroke="#8a919c" stroke-width="1.6" stroke-linejoin="round"/></svg>`))
+
+func (t spoonTheme) Icon(name fyne.ThemeIconName) fyne.Resource {
+	if name == fynetheme.IconNameCheckButton {
+		return emptyCheck
+	}
+	return t.Theme.Icon(name)
+}
+
 // Color returns a colour of the running application's theme: one of Fyne's names or of this package's.
 // Under another theme, as in tests, it gives this theme's colour all the same.
 func Color(name fyne.ThemeColorName) color.Color {

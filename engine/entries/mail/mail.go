@@ -24,7 +24,7 @@ func init() {
 }
 
 type sendMail struct {
-	To       string `path:"destination" label:"To" is:"vars,required" tab:"Addresses"`
+	To       string `path:"destination" label:"Destination address" is:"vars,required" tab:"Addresses"`
 	Cc       string `path:"destinationCc" label:"Cc" is:"vars"`
 	Bcc      string `path:"destinationBCc" label:"Bcc" is:"vars"`
 	FromName string `path:"replytoname" label:"Sender name" is:"vars"`
