@@ -23,6 +23,7 @@ type Cluster struct {
 	Address string // of its Temporal server; blank for that in SPOON_CLUSTER
 	Cron    string // makes a schedule, and starts nothing
 	Detach  bool   // the handle ends once the run is submitted
+	Run     string // the id of a run to attach to, in place of starting one
 }
 
 func (t Cluster) StartTransformation(ctx context.Context, doc *graph.Document, config TransExecutionConfiguration) (Handle, error) {
@@ -36,14 +37,14 @@ func (t Cluster) StartJob(ctx context.Context, doc *graph.Document, config JobEx
 	return t.start(ctx, doc, config.Configuration, cluster.Request{StartEntry: config.StartEntry, Resume: config.Resume})
 }
 
-// Attach follows a run that was submitted before, from its first line on. Ending ctx stops it.
-func (t Cluster) Attach(ctx context.Context, id string, config ExecutionConfiguration) (Handle, error) {
+// Attach follows the Run, which was submitted before, from its first line on. Ending ctx stops it.
+func (t Cluster) Attach(ctx context.Context, config ExecutionConfiguration) (Handle, error) {
 	c, err := t.configure(config)
 	if err != nil {
 		return nil, err
 	}
 	handle := c.NewHandle(config)
-	return handle, handle.Follow(ctx, id)
+	return handle, handle.Follow(ctx, t.Run)
 }
 
 func (t Cluster) configure(config ExecutionConfiguration) (*cluster.Cluster, error) {
@@ -56,6 +57,9 @@ func (t Cluster) configure(config ExecutionConfiguration) (*cluster.Cluster, err
 }
 
 func (t Cluster) start(ctx context.Context, doc *graph.Document, config ExecutionConfiguration, request cluster.Request) (Handle, error) {
+	if t.Run != "" {
+		return t.Attach(ctx, config)
+	}
 	c, err := t.configure(config)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -33,7 +34,11 @@ func clusterCommands(w *Window) []Command {
 		return command
 	}
 	everyRow := func(e *Editor) bool { return spec.TextAt(e.Node().Element(), "exec_per_row") == "Y" }
+	onCluster := func(e *Editor) bool { _, is := e.run.handle.(*cluster.Handle); return is }
 	return []Command{
+		{Label: lang.L("Attach to a run on the cluster…"), Menu: ActionMenu, Group: 3, Enabled: w.when(func(e *Editor) bool { return !e.running() }), Run: w.editing((*Editor).attach)},
+		{Label: lang.L("Leave the run to the cluster"), Menu: ActionMenu, Group: 3, Enabled: w.when(func(e *Editor) bool { return e.running() && onCluster(e) }),
+			Run: func() { w.Editor().run.handle.(*cluster.Handle).Leave() }},
 		toggle(Command{Label: lang.L("Clustered"), On: OnStep, Enabled: w.when((*Editor).isTrans, (*Editor).hasNodes)}, cluster.IsClustered, cluster.SetClustered),
 		toggle(Command{Label: lang.L("Repeatable"), On: OnNode, Enabled: w.when((*Editor).hasNodes)}, cluster.Repeatable.On,
 			func(node *graph.Node, on bool) error {
@@ -42,6 +47,18 @@ func clusterCommands(w *Window) []Command {
 		{Label: lang.L("Rows at once…"), On: OnEntry, Submenu: lang.L("On a cluster"), Group: 40,
 			Enabled: w.when((*Editor).isJob, (*Editor).hasNode, everyRow), Run: w.editing((*Editor).editRowsAtOnce)},
 	}
+}
+
+func (e *Editor) attach() {
+	widgets.AskText(e.Window.Canvas(), lang.L("The id of the run"), "", func(id string) error {
+		if id = strings.TrimSpace(id); id == "" {
+			return errors.New("the id is in the run's first log line")
+		}
+		usual := e.options
+		e.start(usual.once(func(r *request) { r.target = RunTarget{Target: delegates.Cluster{Run: id}} }))
+		e.options = usual
+		return nil
+	})
 }
 
 func (e *Editor) editRowsAtOnce() {

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"database/sql"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,7 +18,6 @@ import (
 	"spoon/engine/logtable"
 	"spoon/engine/row"
 	"spoon/graph"
-	"spoon/internal/command"
 )
 
 func gate(tags string) string {
@@ -67,11 +64,15 @@ var (
 func TestCluster(t *testing.T) {
 	r := newRig(t)
 	t.Run("calm", func(t *testing.T) {
+		// They mostly wait, so all run at once, however few cores there are.
+		var running sync.WaitGroup
+		defer running.Wait()
 		for name, test := range map[string]func(*testing.T, *rig){
 			"group by": testGroupBy, "branches": testBranches, "rows": testRows, "loop": testLoop, "stop": testStop, "pause": testPause,
 			"attach": testAttach, "schedule": testSchedule, "refusal": testRefusal, "log table": testLogTable,
+			"abort": testAbort, "inner job": testInnerJob, "leave": testLeave, "S3 and TLS": testS3AndTLS,
 		} {
-			t.Run(name, func(t *testing.T) { t.Parallel(); test(t, r) })
+			running.Go(func() { t.Run(name, func(t *testing.T) { test(t, r) }) })
 		}
 	})
 	t.Run("worker killed", func(t *testing.T) { testWorkerKilled(t, r) })
@@ -206,71 +207,6 @@ func testPause(t *testing.T, r *rig) {
 	}
 }
 
-// call runs pan or kitchen on a document, whose variables become parameters.
-func (p *project) call(kind graph.Kind, xml string, args ...string) (code int, printed string) {
-	var parameters string
-	for name, text := range p.configuration(p.out).Variables {
-		parameters += "<parameter><name>" + name + "</name><default_value>" + text + "</default_value></parameter>"
-	}
-	if xml != "" {
-		file := filepath.Join(p.in, "called"+kind.Extension())
-		must(0, os.WriteFile(file, []byte(strings.Replace(xml, "</name>", "</name><parameters>"+parameters+"</parameters>", 1)), 0o666))(p.tb)
-		args = append(args, "-file="+file)
-	}
-	var out text
-	both := io.MultiWriter(&out, &p.log)
-	return command.Main(kind, append(args, "-cluster="+os.Getenv("SPOON_CLUSTER")), both, both), out.String()
-}
-
-func testAttach(t *testing.T, _ *rig) {
-	p := newProject(t, documents)
-	p.free.Store(0)
-	if code, _ := p.call(graph.Job, documents["inserts.kjb"], "-detach"); code != 0 {
-		t.Fatalf("kitchen -detach ended with %d", code)
-	}
-	// The run has its own copy.
-	must(0, os.Remove(filepath.Join(p.in, "inserts.ktr")))(t)
-	p.open()
-	code, printed := p.call(graph.Job, "", "-attach="+p.log.await(t, `Submitted as (\S+)`))
-	if code != 0 || !strings.Contains(printed, "Start of job execution") || p.written("after.txt") != "kept" {
-		t.Errorf("kitchen -attach ended with %d", code)
-	}
-	if code, printed := p.call(graph.Job, "", "-attach=none"); code != 7 || !strings.Contains(printed, `no run "none"`) {
-		t.Errorf("attaching to nothing ended with %d", code)
-	}
-}
-
-func testSchedule(t *testing.T, r *rig) {
-	p := newProject(t, nil)
-	job := func(start string) string { return ct.Job(start, []string{appends("beat", "x")}, "start beat") }
-	p.call(graph.Job, job("<repeat>Y</repeat><schedulerType>1</schedulerType><intervalSeconds>1</intervalSeconds>"))
-	id := p.log.await(t, `Scheduled as ([^,]+)`)
-	eventually(t, "the job has run twice", func() bool { return len(p.written("beat.txt")) >= 2 })
-	upcoming := func() string { return must(r.ask("schedule", "describe", "--schedule-id", id, "--output", "json"))(t) }
-	p.variables["user.timezone"] = "UTC"
-	p.call(graph.Job, job("<repeat>Y</repeat><schedulerType>4</schedulerType><DayOfMonth>31</DayOfMonth><hour>6</hour><minutes>30</minutes>"))
-	eventually(t, "the schedule falls on the last days of months", func() bool {
-		return len(regexp.MustCompile(`-(02-2[89]|04-30|06-30|07-31)T06:30:00Z`).FindAllString(upcoming(), -1)) >= 2
-	})
-	if code, printed := p.call(graph.Job, job(""), "-cron=every so often"); code == 0 || !strings.Contains(printed, "cannot make the schedule") {
-		t.Errorf("a faulty cron expression ended with %d", code)
-	}
-	p.call(graph.Job, job(""), "-cron=15 3 1 1 *")
-	eventually(t, "the schedule follows the cron expression", func() bool { return strings.Contains(upcoming(), "-01-01T03:15:00Z") })
-}
-
-func testRefusal(t *testing.T, _ *rig) {
-	p := newProject(t, nil)
-	code, printed := p.call(graph.Transformation, strings.ReplaceAll(groupBy, "<field_name>key<", "<field_name>amount<"))
-	if code != 3 || !strings.Contains(printed, "not among its keys") {
-		t.Errorf("pan ended with %d", code)
-	}
-	code, printed = p.call(graph.Transformation, strings.Replace(groupBy, "in.csv", "missing.csv", 1))
-	if code != 1 || !strings.Contains(printed, "missing.csv") || p.written("out.csv") != "" {
-		t.Errorf("with a part that fails, pan ended with %d", code)
-	}
-}
-
 func testLogTable(t *testing.T, _ *rig) {
 	file := filepath.Join(t.TempDir(), "log.db")
 	xml := strings.Replace(ct.Job("", []string{appends("one", "x")}, "start one"), "<entries>",
@@ -291,86 +227,43 @@ func testLogTable(t *testing.T, _ *rig) {
 	}
 }
 
-// testWorkerKilled kills a worker with a part that has sent some rows, and the one that waits for the parts.
-func testWorkerKilled(t *testing.T, r *rig) {
-	p := newProject(t, documents)
-	want, _ := p.local("branches.kjb")
-	p.free.Store(10)
-	handle := p.submit("branches.kjb", false)
-	p.awaitHeld(3)
-	eventually(t, "the mail is out", func() bool {
-		outcomes, _ := filepath.Glob(filepath.Join(r.folder, "shared/runs", p.log.await(t, `Submitted as (\S+)`), "tasks/?/outcome"))
-		return len(outcomes) == 4
-	})
-	pids := []string{p.log.await(t, `Part 1 of stage 2 runs on (\d+)`), p.log.await(t, `entry \[group\] runs on (\d+)`)}
-	for _, pid := range slices.Compact(pids) {
-		r.replaceWorker(pid)
-	}
-	p.open()
-	p.succeed(handle)
-	ct.SameFiles(t, p.out, want, true)
-	workers := map[string]bool{}
-	for _, found := range regexp.MustCompile(`Part 1 of stage 2 runs on (\d+)`).FindAllStringSubmatch(p.log.String(), -1) {
-		workers[found[1]] = true
-	}
-	if len(workers) < 2 {
-		t.Errorf("the part ran on %v, and not again on another worker", workers)
+func testAbort(t *testing.T, _ *rig) {
+	p := newProject(t, map[string]string{"abort.kjb": ct.Job("<parallel>Y</parallel>", []string{
+		ct.Entry("wait", "DELAY", "<maximumTimeout>1</maximumTimeout><scaletime>2</scaletime>"), ct.Entry("abort", "ABORT", ""),
+	}, "start wait", "start abort")})
+	_, want := p.local("abort.kjb")
+	if handle := p.submit("abort.kjb", false); p.wait(handle).OK || handle.Status() != execution.StatusOf(want) {
+		t.Errorf("the status is %s, but the local one is %s", handle.Status(), execution.StatusOf(want))
 	}
 }
 
-func testUnrepeatable(t *testing.T, r *rig) {
+// testInnerJob is resumed inside the job that it runs.
+func testInnerJob(t *testing.T, _ *rig) {
+	p := newProject(t, map[string]string{
+		"outer.kjb": ct.Job("", []string{ct.Entry("inner", "JOB", "<filename>${Internal.Entry.Current.Directory}/inner.kjb</filename>")}, "start inner"),
+		"inner.kjb": ct.Job("", []string{appends("before", "x"), appends("after", "x")}, "start before after"),
+	})
+	obstacle := filepath.Join(p.out, "after.txt")
+	must(0, os.Mkdir(obstacle, 0o777))(t)
+	if p.wait(p.submit("outer.kjb", false)).OK {
+		t.Fatal("the job should have failed")
+	}
+	must(0, os.Remove(obstacle))(t)
+	if p.succeed(p.submit("outer.kjb", true)); p.written("before.txt")+p.written("after.txt") != "xx" {
+		t.Errorf("the entries wrote %q and %q", p.written("before.txt"), p.written("after.txt"))
+	}
+}
+
+func testLeave(t *testing.T, _ *rig) {
 	p := newProject(t, documents)
-	want, _ := p.local("inserts.kjb")
 	p.free.Store(0)
-	handle := p.submit("inserts.kjb", false)
+	handle := p.submit("inserts.ktr", false)
 	p.awaitHeld(1)
-	r.replaceWorker(p.log.await(t, `entry \[inserts\] runs on (\d+)`))
-	if p.open(); p.wait(handle).OK || !strings.Contains(p.log.String(), "the step [write] of the transformation [flow] had begun") || p.held.Load() != 1 {
-		t.Fatalf("the job should have failed without running the entry again, and not be %s", handle.Status())
-	}
-	p.succeed(p.submit("inserts.kjb", true))
-	ct.SameFiles(t, p.out, want, false)
-}
-
-// testServerRestarted keeps the server away until it has given up on the parts, and on an entry that must not run twice.
-func testServerRestarted(t *testing.T, r *rig) {
-	p := newProject(t, documents)
-	want, _ := p.local("three.kjb")
-	p.free.Store(0)
-	handle := p.submit("three.kjb", false)
-	p.awaitHeld(4)
-	kill(r.server)
-	time.Sleep(patience)
-	r.startServer()
-	id := p.log.await(t, `Submitted as (\S+)`)
-	eventually(t, "the server asks for the entries again", func() bool {
-		out, _ := r.ask("workflow", "describe", "--workflow-id", id, "--output", "json")
-		return regexp.MustCompile(`"attempt":\s*[2-9]`).MatchString(out)
-	})
+	handle.(*cluster.Handle).Leave()
+	p.wait(handle)
 	p.open()
-	p.succeed(handle)
-	ct.SameFiles(t, p.out, want, true)
-}
-
-// BenchmarkOverhead runs entries and parts that have next to nothing to do.
-func BenchmarkOverhead(b *testing.B) {
-	newRig(b)
-	const n = 50
-	path, entries := "start", []string{}
-	for i := range n {
-		path, entries = fmt.Sprint(path, " e", i), append(entries, ct.Entry(fmt.Sprint("e", i), "SPECIAL", "<dummy>Y</dummy>"))
-	}
-	p := newProject(b, map[string]string{
-		"start.kjb": ct.Job("", nil), "entries.kjb": ct.Job("", entries, path),
-		"parts.ktr": ct.Chain(grid("x"), ct.Step("pass", "Dummy", ct.Clustered)),
-	})
-	for _, c := range []struct{ name, file, parts string }{
-		{"1 entry", "start.kjb", ""}, {"51 entries", "entries.kjb", ""}, {"unsplit", "parts.ktr", "1"}, {"3 parts", "parts.ktr", "2"}, {"53 parts", "parts.ktr", "52"},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			for p.variables[cluster.PartsVariable] = c.parts; b.Loop(); {
-				p.succeed(p.submit(c.file, false))
-			}
-		})
+	handle = must(delegates.Cluster{Run: p.log.await(t, `It goes on, as (\S+)`)}.Attach(t.Context(), p.configuration(p.out)))(t)
+	if p.succeed(handle); len(handle.StepMetrics()) != 3 {
+		t.Errorf("the metrics are %+v", handle.StepMetrics())
 	}
 }

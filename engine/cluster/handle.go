@@ -26,6 +26,8 @@ type Handle struct {
 	id      string
 	sinks   []logs.Sink
 	asked   chan struct{} // holds a token when control has changed
+	leaving context.Context
+	leave   context.CancelFunc
 	done    chan struct{}
 
 	mu      sync.Mutex
@@ -41,6 +43,7 @@ type Handle struct {
 func (c *Cluster) NewHandle(config execution.Configuration) *Handle {
 	h := &Handle{cluster: c, asked: make(chan struct{}, 1), done: make(chan struct{})}
 	h.Limit, h.sinks = config.MaxLogLines, append(slices.Clip(config.LogSinks), h.Add)
+	h.leaving, h.leave = context.WithCancel(context.Background())
 	h.Logger = logs.New("Cluster", config.LogLevel, h.Print)
 	return h
 }
@@ -64,8 +67,7 @@ func (h *Handle) Follow(ctx context.Context, id string) error {
 }
 
 func (h *Handle) watch(run Folder) (result.Result, error) {
-	ctx, leave := context.WithCancel(context.Background())
-	defer leave()
+	ctx := h.leaving
 	closed := make(chan error, 1)
 	go func() { closed <- h.cluster.order(ctx, Order{Verb: AwaitRun, ID: h.id}) }()
 	events, began := Reader{Run: run}, time.Now()
@@ -77,6 +79,9 @@ func (h *Handle) watch(run Folder) (result.Result, error) {
 			return ending.Result.Result, errors.New(ending.Failure)
 		case ended && err == nil:
 			return ending.Result.Result, nil
+		case ctx.Err() != nil:
+			h.Logger.Minimalf("No longer following the run. It goes on, as %s", h.id)
+			return result.Result{Stopped: true}, nil
 		case over:
 			err = fmt.Errorf("the run %s is lost to this program: %w", h.id, cmp.Or(err, why, errors.New("it left no result in the shared folder")))
 			h.Logger.Errorf("%v", err)
@@ -133,8 +138,12 @@ func (h *Handle) Finish(outcome result.Result, failure error) {
 	defer h.mu.Unlock()
 	h.ended, h.outcome, h.failure = true, outcome, failure
 	h.board.close()
+	h.leave()
 	close(h.done)
 }
+
+// Leave ends the handle as stopped, and lets the run go on.
+func (h *Handle) Leave() { h.leave() }
 
 func (h *Handle) ask(control Control, from ...Control) {
 	h.mu.Lock()

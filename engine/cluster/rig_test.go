@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -140,8 +141,9 @@ func kill(cmd *exec.Cmd) {
 	}
 }
 
-func (r *rig) launch(program string, args ...string) *exec.Cmd {
+func (r *rig) launch(env []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
+	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdout, cmd.Stderr = &r.output, &r.output
 	must(cmd.StdinPipe())(r.tb)
 	must(0, cmd.Start())(r.tb)
@@ -150,7 +152,7 @@ func (r *rig) launch(program string, args ...string) *exec.Cmd {
 
 func (r *rig) startServer() {
 	_, port, _ := net.SplitHostPort(r.address)
-	r.server = r.launch(r.program, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--namespace", "etl",
+	r.server = r.launch(nil, r.program, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--namespace", "etl",
 		"--db-filename", filepath.Join(r.folder, "temporal.db"), "--sqlite-pragma", "synchronous=OFF", "--sqlite-pragma", "journal_mode=WAL", "--log-level", "never")
 	eventually(r.tb, "the server listens", func() bool {
 		conn, err := net.Dial("tcp", r.address)
@@ -164,8 +166,8 @@ func (r *rig) ask(args ...string) (string, error) {
 	return string(out), err
 }
 
-func (r *rig) addWorker() {
-	worker := r.launch(os.Getenv("SPOON_CLUSTER_CARTE"), "worker", "-cluster="+r.address, "-slots=2")
+func (r *rig) addWorker(env ...string) {
+	worker := r.launch(env, os.Getenv("SPOON_CLUSTER_CARTE"), "worker", "-cluster="+r.address, "-slots=2")
 	r.workers[worker.Process.Pid] = worker
 	r.output.await(r.tb, fmt.Sprintf(` %d@.* takes tasks`, worker.Process.Pid))
 }
@@ -231,9 +233,7 @@ func (p *project) awaitHeld(n int64) {
 
 func (p *project) configuration(out string) delegates.ExecutionConfiguration {
 	variables := map[string]string{"IN": p.in, "OUT": out, "GATE": p.gate}
-	for name, text := range p.variables {
-		variables[name] = text
-	}
+	maps.Copy(variables, p.variables)
 	return delegates.ExecutionConfiguration{Variables: variables, LogLevel: logs.Detailed}
 }
 

@@ -18,7 +18,7 @@ func clusterFlags() []flag {
 }
 
 func (c *command) cluster() delegates.Cluster {
-	return delegates.Cluster{Address: c.text("cluster"), Cron: c.text("cron"), Detach: c.on("detach")}
+	return delegates.Cluster{Address: c.text("cluster"), Cron: c.text("cron"), Detach: c.on("detach"), Run: c.text("attach")}
 }
 
 func (c *command) chooseCluster() error {
@@ -33,7 +33,7 @@ func (c *command) chooseCluster() error {
 }
 
 func (c *command) attach(ctx context.Context, _ *graph.Document) int {
-	handle, err := c.cluster().Attach(ctx, c.text("attach"), c.config)
+	handle, err := c.cluster().Attach(ctx, c.config)
 	if err != nil {
 		c.log.Errorf("%v", err)
 		return exitNotLoaded

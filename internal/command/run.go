@@ -98,6 +98,8 @@ func (c *command) conclude(outcome result.Result) int {
 		c.log.Errorf("Stopped before the end")
 	case !outcome.OK || outcome.Errors > 0:
 		c.log.Errorf("Finished with errors")
+	case c.on("detach") || c.text("cron") != "":
+		return exitSuccess
 	default:
 		c.log.Minimalf("Finished!")
 		return exitSuccess
