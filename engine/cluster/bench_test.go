@@ -14,7 +14,7 @@ func BenchmarkOverhead(b *testing.B) {
 	const n = 50
 	path, entries := "start", []string{}
 	for i := range n {
-		path, entries = fmt.Sprint(path, " e", i), append(entries, ct.Entry(fmt.Sprint("e", i), "SPECIAL", "<dummy>Y</dummy>"))
+		path, entries = fmt.Sprint(path, " e", i), append(entries, ct.Entry(fmt.Sprint("e", i), "SUCCESS", ""))
 	}
 	p := newProject(b, map[string]string{
 		"start.kjb": ct.Job("", nil), "entries.kjb": ct.Job("", entries, path),
