@@ -97,7 +97,7 @@ func (f *Form) fieldSuggestions(s *spec.Setting, step string) []widgets.Suggesti
 
 // fieldProblem says that a setting names a field which its stream is known to lack.
 func (f *Form) fieldProblem(record spec.Record, s *spec.Setting) string {
-	if s.Role != spec.Field || f.sheet == nil {
+	if f.sheet == nil || record.Role(s) != spec.Field {
 		return ""
 	}
 	step, chosen := f.stepOf(record, s)
