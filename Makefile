@@ -21,6 +21,7 @@ run:
 test:
 	@.ci/packages test
 	LANG=en_US.UTF-8 go test -timeout 30m ./...
+	go test -race ./engine/trans
 
 lint:
 	$(LINT) run --timeout 30m ./...

@@ -16,12 +16,15 @@ import (
 
 	"spoon/engine/row"
 	"spoon/engine/spill"
+	"spoon/engine/step"
 	"spoon/engine/value"
+	"spoon/graph"
 )
 
 // capture writes the rows that each step sends to a JSON file. They wait on disk, since the file lists them by step.
 type capture struct {
 	file *os.File
+	doc  *graph.Document
 
 	mu      sync.Mutex
 	waiting spill.File
@@ -39,9 +42,9 @@ type capturedField struct {
 	Type string `json:"type"`
 }
 
-func newCapture(name string) (*capture, error) {
+func newCapture(name string, doc *graph.Document) (*capture, error) {
 	file, err := os.Create(name)
-	return &capture{file: file, steps: map[string]*capturedStep{}}, err
+	return &capture{file: file, doc: doc, steps: map[string]*capturedStep{}}, err
 }
 
 func (c *capture) add(step string, _ int, b *row.Batch) {
@@ -58,7 +61,7 @@ func (c *capture) add(step string, _ int, b *row.Batch) {
 	s := cmp.Or(c.steps[step], new(capturedStep))
 	if c.steps[step] = s; len(s.blocks) == 0 {
 		s.fields = make([]capturedField, b.Layout.Len())
-		for f, field := range b.Layout.Fields {
+		for f, field := range c.layoutOf(step, b.Layout).Fields {
 			s.fields[f] = capturedField{field.Name, field.Type.String()}
 		}
 	}
@@ -68,6 +71,17 @@ func (c *capture) add(step string, _ int, b *row.Batch) {
 		s.blocks = append(s.blocks, block)
 	}
 	c.failure = cmp.Or(c.failure, err)
+}
+
+// layoutOf follows Kettle, which watches a mapping's rows inside its sub-transformation.
+func (c *capture) layoutOf(name string, sent *row.Layout) *row.Layout {
+	if node := c.doc.Node(name); node != nil {
+		_, settings, _ := step.Read(node)
+		if mapping, ok := settings.(interface{ Captured(*row.Layout) *row.Layout }); ok {
+			return mapping.Captured(sent)
+		}
+	}
+	return sent
 }
 
 func jsonValue(v value.Value) any {

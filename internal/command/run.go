@@ -57,7 +57,7 @@ func (c *command) runJob(ctx context.Context, doc *graph.Document) int {
 func (c *command) runTransformation(ctx context.Context, doc *graph.Document) (code int) {
 	config := delegates.TransExecutionConfiguration{Configuration: c.config, SafeMode: c.on("safemode")}
 	if name := c.text("capture"); name != "" {
-		rows, err := newCapture(name)
+		rows, err := newCapture(name, doc)
 		if err != nil {
 			c.log.Errorf("cannot capture rows: %v", err)
 			return exitUnexpected
