@@ -63,6 +63,10 @@ func Read(node *graph.Node) (*Type, Settings, error) {
 
 // Execute runs an entry whose settings have their variables as written, and leaves its outcome in c.Result.
 func Execute(c *Context, written Settings) {
+	var tail logTail
+	scope := *c.Scope
+	c.Scope, scope.Log = &scope, c.Log.Tee(tail.add, c.Log.Level())
+	defer func() { c.Result.LogText = tail.String() }()
 	var ok bool
 	err := step.Guard(func() (err error) {
 		settings := spec.Expand(written, c.Vars.Expand)
