@@ -1,6 +1,7 @@
 version: "2"
 run:
-  allow-serial-runners: true
+  allow-parallel-runners: true
+  build-tags: [migrated_fynedo]
 linters:
   default: standard
   enable:
