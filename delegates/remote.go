@@ -18,7 +18,7 @@ import (
 // Remote is the target that runs a document on a Carte server, Kettle's or ours.
 type Remote struct {
 	Server client.SlaveServer // with only a name, it is looked up for the document
-	Export bool // also send the documents that it refers to; without this the server reads them from its own files
+	Export bool               // also send the documents that it refers to; without this the server reads them from its own files
 }
 
 func (t Remote) StartTransformation(ctx context.Context, doc *graph.Document, config TransExecutionConfiguration) (Handle, error) {

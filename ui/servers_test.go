@@ -61,7 +61,9 @@ func TestAServerIsDefinedRunOnAndMonitored(t *testing.T) {
 	b.top().Close()
 
 	b.w.chooseServer(b.w.monitor)
-	b.Until(func() bool { return strings.Contains(uitest.Find[*widgets.LogView](b.UI)[0].Text(), "Dispatching started") })
+	b.Until(func() bool {
+		return strings.Contains(uitest.Find[*widgets.LogView](b.UI)[0].Text(), "Dispatching started")
+	})
 	b.press("Stop")
 	b.top().Confirm()
 	b.Until(func() bool { return e.run.status == execution.Stopped })

@@ -140,7 +140,7 @@ type PanicError struct{ Cause, Stack string }
 
 func (e *PanicError) Error() string { return "internal error: " + e.Cause + "\n" + e.Stack }
 
-// Recover, when deferred, turns a panic into *err.
+// Recover turns a panic into *err. It must be deferred.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = &PanicError{Cause: fmt.Sprint(cause), Stack: string(debug.Stack())}

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"spoon/engine/execution"
-	. "spoon/internal/cartetest" //nolint:staticcheck // the tests read as sentences
+	. "spoon/internal/cartetest"
 )
 
 type browser struct {

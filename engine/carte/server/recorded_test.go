@@ -29,7 +29,7 @@ import (
 	"spoon/engine/step/steptest"
 	"spoon/engine/vars"
 	"spoon/graph"
-	. "spoon/internal/cartetest" //nolint:staticcheck // the tests read as sentences
+	. "spoon/internal/cartetest"
 )
 
 // recording is a conversation with Kettle's Carte, which is kept beside the project and not in it.

@@ -21,7 +21,7 @@ import (
 	"spoon/engine/entry/entrytest"
 	"spoon/engine/execution"
 	"spoon/engine/vars"
-	. "spoon/internal/cartetest" //nolint:staticcheck // the tests read as sentences
+	. "spoon/internal/cartetest"
 )
 
 var tags, entry = entrytest.Tags, entrytest.Entry
