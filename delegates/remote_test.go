@@ -13,12 +13,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"spoon/cmd/cartetest"
 	"spoon/delegates"
 	"spoon/engine/execution"
 	"spoon/engine/row"
 	"spoon/engine/vars"
 	"spoon/graph"
-	"spoon/internal/cartetest"
 )
 
 var must, until, say = cartetest.Must, cartetest.Until, cartetest.Say

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"spoon/internal/inplace"
+	"spoon/graph/inplace"
 )
 
 // WriteFile replaces a file all at once, so that a failure leaves the old one.

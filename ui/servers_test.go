@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"spoon/cmd/cartetest"
 	"spoon/engine/carte/client"
 	"spoon/engine/execution"
 	"spoon/engine/vars"
 	"spoon/graph"
-	"spoon/internal/cartetest"
 	"spoon/ui/uitest"
 	"spoon/ui/widgets"
 )

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 
+	"spoon/cmd/prompt"
 	"spoon/delegates"
 	_ "spoon/engine/all"
 	"spoon/engine/carte/client"
@@ -24,7 +25,6 @@ import (
 	"spoon/engine/spec"
 	"spoon/engine/vars"
 	"spoon/engine/vfs"
-	"spoon/internal/prompt"
 )
 
 const usage = `Usage:

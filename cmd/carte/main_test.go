@@ -17,11 +17,11 @@ import (
 	"testing"
 	"time"
 
+	"spoon/cmd/cartetest"
 	"spoon/delegates"
 	"spoon/engine/entry/entrytest"
 	"spoon/engine/execution"
 	"spoon/graph"
-	"spoon/internal/cartetest"
 )
 
 var must, tags = cartetest.Must, entrytest.Tags

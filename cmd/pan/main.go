@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
+	"spoon/cmd/command"
 	_ "spoon/engine/all"
 	"spoon/graph"
-	"spoon/internal/command"
 )
 
 func main() { os.Exit(command.Main(graph.Transformation, os.Args[1:], os.Stdout, os.Stderr)) }

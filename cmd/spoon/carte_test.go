@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"spoon/cmd/cartetest"
 	"spoon/engine/entry/entrytest"
 	"spoon/engine/execution"
-	"spoon/internal/cartetest"
 )
 
 // Places in the run options of a job. Servers are listed after this machine and the cluster.

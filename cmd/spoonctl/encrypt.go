@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"spoon/cmd/prompt"
 	"spoon/engine/carte/login"
 	"spoon/engine/encr"
 	"spoon/engine/vars"
-	"spoon/internal/prompt"
 )
 
 func encryptCommand() *cobra.Command {

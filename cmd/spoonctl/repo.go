@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"spoon/cmd/prompt"
 	"spoon/engine/encr"
 	"spoon/engine/vars"
 	"spoon/engine/vfs"
-	"spoon/internal/prompt"
 	"spoon/repository"
 )
 

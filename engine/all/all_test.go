@@ -2,12 +2,14 @@ package all
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/beevik/etree"
 
 	"spoon/engine/entry"
+	"spoon/engine/reference"
 	"spoon/engine/spec"
 	"spoon/engine/step"
 )
@@ -35,5 +37,13 @@ func TestEveryTypeIsFullyDeclared(t *testing.T) {
 	}
 	for _, kind := range entry.Types.All() {
 		checkDeclaration(t, &kind.Type, "entry")
+	}
+}
+
+func TestTheReferencePagesAreCurrent(t *testing.T) {
+	for name, want := range reference.Pages() {
+		if got, _ := os.ReadFile(filepath.Join("../../docs/reference", name)); string(got) != want {
+			t.Fatalf("docs/reference/%s is out of date; run make docs", name)
+		}
 	}
 }

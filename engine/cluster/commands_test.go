@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"spoon/cmd/command"
 	ct "spoon/engine/cluster/clustertest"
 	"spoon/graph"
-	"spoon/internal/command"
 )
 
 // call runs pan or kitchen on a document, whose variables become parameters.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"spoon/internal/inplace"
+	"spoon/graph/inplace"
 )
 
 // writers knows the local files that this process has open, by their real paths. With it, one step can append

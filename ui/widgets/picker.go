@@ -47,7 +47,8 @@ type picker struct {
 	dir        string
 	all, shown []fs.FileInfo
 	everything bool
-	visit      int // tells a slow listing that the user has gone elsewhere
+	visit      int  // tells a slow listing that the user has gone elsewhere
+	confirmed  bool // before the first folder was listed
 	folder     *Entry
 	name       *Entry
 	table      *Table
@@ -148,6 +149,10 @@ func (p *picker) arrive(dir string, files []fs.FileInfo, proposed string) {
 	p.dir, p.all = dir, files
 	p.folder.Replace(dir)
 	p.list()
+	if p.confirmed {
+		p.confirmed = false
+		_ = p.confirm() // it only ever asks to stay open
+	}
 }
 
 func isFolder(path string) bool {
@@ -191,6 +196,10 @@ func (p *picker) list() {
 
 func (p *picker) confirm() error {
 	path := p.resolve(p.name.Text)
+	if p.dir == "" && !filepath.IsAbs(path) {
+		p.confirmed = true
+		return ErrStayOpen
+	}
 	p.dialog.Run("", func(context.Context) (func(), error) { return p.judge(path) })
 	return ErrStayOpen
 }

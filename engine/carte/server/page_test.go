@@ -13,8 +13,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	. "spoon/cmd/cartetest"
 	"spoon/engine/execution"
-	. "spoon/internal/cartetest"
 )
 
 type browser struct {

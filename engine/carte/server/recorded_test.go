@@ -21,6 +21,7 @@ import (
 
 	"github.com/beevik/etree"
 
+	. "spoon/cmd/cartetest"
 	"spoon/engine/carte/client"
 	"spoon/engine/carte/message"
 	"spoon/engine/execution"
@@ -29,7 +30,6 @@ import (
 	"spoon/engine/step/steptest"
 	"spoon/engine/vars"
 	"spoon/graph"
-	. "spoon/internal/cartetest"
 )
 
 // recording is a conversation with Kettle's Carte, which is kept beside the project and not in it.

@@ -15,13 +15,13 @@ import (
 	"testing"
 	"time"
 
+	. "spoon/cmd/cartetest"
 	"spoon/engine/carte/message"
 	"spoon/engine/carte/server"
 	"spoon/engine/encr"
 	"spoon/engine/entry/entrytest"
 	"spoon/engine/execution"
 	"spoon/engine/vars"
-	. "spoon/internal/cartetest"
 )
 
 var tags, entry = entrytest.Tags, entrytest.Entry

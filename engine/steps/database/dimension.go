@@ -44,7 +44,7 @@ type Dimension struct {
 	KeyRename string `path:"fields/return/rename" label:"New name" is:"newfield" inject:"TECHNICAL_KEY_NEW_NAME"`
 	KeyCreation
 	VersionColumn string `path:"fields/return/version" label:"Version field" is:"column,required" new:"version" when:"Update" inject:"VERSION_FIELD"`
-	DateField     string `path:"fields/date/name" label:"Stream date field" is:"field" inject:"STREAM_DATE_FIELD" help:"Blank means the start of the run."`
+	DateField     string `path:"fields/date/name" label:"Stream date field" is:"field" inject:"STREAM_DATE_FIELD" help:"Blank, or a field that the input lacks, means the start of the run."`
 	FromColumn    string `path:"fields/date/from" label:"Date range start field" is:"column,required" new:"date_from" inject:"DATE_RANGE_START_FIELD"`
 	MinYear       int    `path:"min_year" label:"Min. year" default:"1900" inject:"MIN_YEAR"`
 	OtherStart    bool   `path:"use_start_date_alternative" label:"Use an alternative start date" inject:"USE_ALTERNATIVE_START_DATE"`
@@ -180,7 +180,17 @@ func (s *Dimension) Open(c *step.Context) (step.Work, error) {
 	if s.Update {
 		handle = newDimensionKeeper(s, db).keep
 	}
-	return func() error { return c.Each(untilNull(c, s.DateField, "date", handle)) }, nil
+	dated := untilNull(c, s.DateField, "date", handle)
+	return func() error {
+		return c.Each(func(b *row.Batch) error {
+			// Working documents name such a field, and Kettle passes over it.
+			if s.DateField != "" && b.Layout.Index(s.DateField) < 0 {
+				c.Log.Minimalf("There is no date field %q, so the start of the run is used", s.DateField)
+				s.DateField, dated = "", untilNull(c, "", "date", handle)
+			}
+			return dated(b)
+		})
+	}, nil
 }
 
 // dates gives the date on which each row's version must be valid.

@@ -19,9 +19,9 @@ import (
 	"testing"
 	"time"
 
+	_ "spoon/cmd/command"
 	_ "spoon/engine/all" // so that a change to the programs runs these tests again
 	"spoon/engine/database/dbtest"
-	_ "spoon/internal/command"
 )
 
 // patience only ends a test that hangs.
