@@ -73,7 +73,7 @@ func (c *capture) add(step string, _ int, b *row.Batch) {
 	c.failure = cmp.Or(c.failure, err)
 }
 
-// layoutOf follows Kettle, which watches a mapping's rows inside its sub-transformation.
+// layoutOf follows Kettle, which watches a simple mapping's rows inside its sub-transformation.
 func (c *capture) layoutOf(name string, sent *row.Layout) *row.Layout {
 	if node := c.doc.Node(name); node != nil {
 		_, settings, _ := step.Read(node)

@@ -7,20 +7,13 @@ import (
 )
 
 // Captured gives the fields the names that they have inside the sub-transformation.
-func (s *Mapping) Captured(sent *row.Layout) *row.Layout {
-	for _, outlet := range s.Outputs {
-		var undone []Rename
-		for _, r := range slices.Backward(outlet.Renames) {
-			undone = append(undone, Rename{r.To, r.From})
-		}
-		sent, _ = renamed(sent, undone, false)
+func (s *SimpleMapping) Captured(sent *row.Layout) *row.Layout {
+	var undone []Rename
+	for _, r := range slices.Backward(s.OutputRenames) {
+		undone = append(undone, Rename{r.To, r.From})
 	}
-	for _, inlet := range s.Inputs {
-		if inlet.RenameBack {
-			sent, _ = renamed(sent, inlet.Renames, false)
-		}
+	if sent, _ = renamed(sent, undone, false); s.RenameBack {
+		sent, _ = renamed(sent, s.InputRenames, false)
 	}
 	return sent
 }
-
-func (s *SimpleMapping) Captured(sent *row.Layout) *row.Layout { return s.general().Captured(sent) }
