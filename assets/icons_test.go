@@ -3,7 +3,6 @@ package assets
 import (
 	"bytes"
 	"image"
-	"image/color"
 	"testing"
 
 	"github.com/fyne-io/oksvg"
@@ -22,7 +21,8 @@ func countWhite(t *testing.T, svg []byte) int {
 	icon.Draw(rasterx.NewDasher(size, size, rasterx.NewScannerGV(size, size, img, img.Bounds())), 1)
 	white := 0
 	for i := range size * size {
-		if img.RGBAAt(i%size, i/size) == (color.RGBA{255, 255, 255, 255}) {
+		// Thin strokes blend with the badge, which is far darker.
+		if pixel := img.RGBAAt(i%size, i/size); min(pixel.R, pixel.G, pixel.B) > 150 {
 			white++
 		}
 	}

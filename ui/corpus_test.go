@@ -7,10 +7,10 @@ import (
 	"spoon/graph/corpustest"
 )
 
-func TestEveryCorpusFileOpensAndItsDialogsChangeNothing(t *testing.T) {
+func TestCorpusFilesOpenAndTheirDialogsChangeNothing(t *testing.T) {
 	corpustest.Paths(t)
 	d := newDesigner(t)
-	corpustest.Each(t, func(doc *graph.Document) {
+	corpustest.Sample(t, func(doc *graph.Document) {
 		e := d.w.Edit(doc)
 		opens := []func(){e.editSettings}
 		for _, node := range doc.Nodes() {

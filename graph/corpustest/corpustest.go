@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,8 +35,23 @@ func Paths(t testing.TB) []string {
 // Each opens every file and visits it. A file that does not open fails the test.
 func Each(t testing.TB, visit func(doc *graph.Document)) {
 	t.Helper()
-	for _, path := range Paths(t) {
-		doc, err := graph.Open(path)
+	every(t, 1, visit)
+}
+
+// Sample is Each for tests that take minutes and gigabytes over a whole corpus. It visits one file in twenty, unless SPOON_CORPUS_ALL is set.
+func Sample(t testing.TB, visit func(doc *graph.Document)) {
+	t.Helper()
+	if os.Getenv("SPOON_CORPUS_ALL") != "" {
+		every(t, 1, visit)
+	} else {
+		every(t, 20, visit)
+	}
+}
+
+func every(t testing.TB, nth int, visit func(doc *graph.Document)) {
+	t.Helper()
+	for paths := range slices.Chunk(Paths(t), nth) {
+		doc, err := graph.Open(paths[0])
 		if err != nil {
 			t.Error(err)
 			continue

@@ -80,7 +80,7 @@ func TestEveryTypeOpensAndConfirmsUnchanged(t *testing.T) {
 
 func TestCorpusDialogsConfirmUnchanged(t *testing.T) {
 	ui, dialogs := uitest.New(t), 0
-	corpustest.Each(t, func(doc *graph.Document) {
+	corpustest.Sample(t, func(doc *graph.Document) {
 		for _, node := range doc.Nodes() {
 			confirmsUnchanged(t, ui, node, func() { dialogs++ })
 		}
