@@ -20,7 +20,7 @@ run:
 
 test:
 	@.ci/packages test
-	LANG=en_US.UTF-8 go test -timeout 30m ./...
+	LANG=en_US.UTF-8 go test -count=1 -timeout 30m ./...
 	go test -race ./engine/trans
 
 lint:
