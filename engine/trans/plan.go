@@ -130,7 +130,7 @@ func (t *Trans) connect(hop *graph.Hop) {
 
 // rowSetLimit takes the document's size only as a ceiling: a few batches keep the steps busy, and stay in cache.
 func (t *Trans) rowSetLimit() int {
-	const most = 4 * row.BatchSize
+	const most = 2 * row.BatchSize
 	size, _ := strconv.Atoi(strings.TrimSpace(t.meta.Setting("size_rowset")))
 	return min(cmp.Or(max(size, 0), most), most)
 }

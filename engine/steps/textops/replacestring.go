@@ -1,12 +1,14 @@
 package textops
 
 import (
+	"cmp"
 	"fmt"
 
 	"spoon/engine/javaregex"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
+	"spoon/engine/text/escape"
 	"spoon/engine/value"
 )
 
@@ -79,23 +81,37 @@ func (r Replacement) bind(c *step.Context, in *row.Layout) (edit, error) {
 	} else if r.WithField != "" {
 		return r.bindField(c, in, pattern)
 	}
+	if !r.Regex && !r.WholeWord && !r.Unicode && r.Search != "" {
+		return r.plain(), nil
+	}
 	replacer, faulty := r.replacer(pattern, r.With)
-	return func(text string, _ []*value.Column, _ int) (value.Value, error) {
+	return func(_ *arena, text string, _ []*value.Column, _ int) (string, error) {
 		return replaceAll(pattern, replacer, faulty, text)
 	}, nil
 }
 
+// plain needs no pattern. As in Java, only ASCII letters match in either case.
+func (r Replacement) plain() edit {
+	search := r.Search
+	if !r.CaseSensitive {
+		folded, _ := escape.AppendFlipped(nil, search, 'A')
+		search = string(folded)
+	}
+	return func(a *arena, text string, _ []*value.Column, _ int) (string, error) {
+		return a.replace(text, search, r.With, !r.CaseSensitive), nil
+	}
+}
+
 // replaceAll minds a faulty replacement only where it would be used, as Java does.
-func replaceAll(pattern *javaregex.Pattern, replacer *javaregex.Replacer, faulty error, text string) (value.Value, error) {
+func replaceAll(pattern *javaregex.Pattern, replacer *javaregex.Replacer, faulty error, text string) (string, error) {
 	if faulty == nil {
-		text, err := replacer.All(text)
-		return value.OfString(text), err
+		return replacer.All(text)
 	}
 	found, err := pattern.Contains(text)
 	if found {
 		err = faulty
 	}
-	return value.OfString(text), err
+	return text, err
 }
 
 func (r Replacement) bindField(c *step.Context, in *row.Layout, pattern *javaregex.Pattern) (edit, error) {
@@ -104,16 +120,16 @@ func (r Replacement) bindField(c *step.Context, in *row.Layout, pattern *javareg
 		return nil, err
 	}
 	formatter, err := c.Values.Formatter(in.Fields[at])
-	return func(text string, columns []*value.Column, i int) (value.Value, error) {
+	return func(_ *arena, text string, columns []*value.Column, i int) (string, error) {
 		if with := columns[at].Value(i); !with.IsNull() {
 			replacer, faulty := r.replacer(pattern, formatter.Format(with))
 			return replaceAll(pattern, replacer, faulty, text)
 		}
 		// A null replaces only a text that matches as a whole.
 		if whole, err := pattern.Matches(text); whole || err != nil {
-			return value.Null, err
+			return "", cmp.Or(err, errNull)
 		}
-		return value.OfString(text), nil
+		return text, nil
 	}, err
 }
 

@@ -2,6 +2,7 @@
 package textops
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -33,8 +34,11 @@ func findString(in *row.Layout, name string) (int, error) {
 	return at, err
 }
 
-// edit gives the new value for the text in row i, which is not null. The columns are the batch's so far.
-type edit func(text string, columns []*value.Column, i int) (value.Value, error)
+// edit gives the new text for that in row i, which is not null. The columns are the batch's so far.
+type edit func(a *arena, text string, columns []*value.Column, i int) (string, error)
+
+// errNull is how an edit gives null.
+var errNull = errors.New("null")
 
 // rewriter applies edits to String fields.
 type rewriter struct {
@@ -77,7 +81,9 @@ func rewrite[R rule](c *step.Context, r *rewriter, rules []R) step.Work {
 
 func (r *rewriter) apply(b *row.Batch) (columns []*value.Column, faults []value.Fault) {
 	columns = slices.Clone(b.Columns)
+	a := new(arena)
 	for _, e := range r.edits {
+		trims := e.trim.Trims()
 		from, to := b.Columns[e.at], value.NewColumn(value.String, b.Len)
 		if r.chained {
 			from = columns[e.at]
@@ -87,13 +93,16 @@ func (r *rewriter) apply(b *row.Batch) (columns []*value.Column, faults []value.
 				to.SetNull(i)
 				continue
 			}
-			switch v, err := e.change(e.trim.Apply(text), columns, i); {
-			case err != nil:
-				faults = append(faults, value.Fault{Row: i, Code: r.code, Err: err})
-			case v.IsNull():
+			if trims {
+				text = e.trim.Apply(text)
+			}
+			switch text, err := e.change(a, text, columns, i); {
+			case err == nil:
+				to.Strings[i] = text
+			case errors.Is(err, errNull):
 				to.SetNull(i)
 			default:
-				to.Strings[i] = v.Text()
+				faults = append(faults, value.Fault{Row: i, Code: r.code, Err: err})
 			}
 		}
 		if e.toNew {

@@ -46,24 +46,24 @@ func (f Cut) bind(*step.Context, *row.Layout) (edit, error) {
 	if err := errors.Join(badFrom, badTo); err != nil {
 		return nil, fmt.Errorf("where to cut %q: %w", f.In, err)
 	}
-	return func(text string, _ []*value.Column, _ int) (value.Value, error) {
-		return cut(text, int(from), int(to)), nil
+	return func(_ *arena, text string, _ []*value.Column, _ int) (string, error) {
+		return cut(text, int(from), int(to))
 	}, nil
 }
 
 // cut leaves the text whole for the pairs of places that Kettle gives no meaning.
-func cut(text string, from, to int) value.Value {
+func cut(text string, from, to int) (string, error) {
 	n := utf8.RuneCountInString(text)
 	switch {
 	case n == 0:
 	case from >= 0 && to >= 0 && (from > n || to < from), from < 0 && to < 0 && (from < -n || from < to):
-		return value.Null
+		return "", errNull
 	case from >= 0 && to > 0:
 		text = characters(text, n, from, min(to, n))
 	case from <= 0 && to < 0:
 		text = characters(text, n, max(n+to, 0), n+from)
 	}
-	return value.OfString(text)
+	return text, nil
 }
 
 func characters(text string, count, from, to int) string {

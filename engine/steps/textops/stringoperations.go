@@ -80,11 +80,14 @@ func (o Operations) pad(text string, length int) string {
 	return text + string(filler[:missing])
 }
 
+// stage is one of the operations.
+type stage func(a *arena, text string) string
+
 func (o Operations) bind(*step.Context, *row.Layout) (edit, error) {
-	var stages []func(string) string
-	add := func(wanted bool, stage func(string) string) {
+	var stages []stage
+	add := func(wanted bool, change func(string) string) {
 		if wanted {
-			stages = append(stages, stage)
+			stages = append(stages, func(_ *arena, text string) string { return change(text) })
 		}
 	}
 	length, err := o.padLength()
@@ -94,20 +97,24 @@ func (o Operations) bind(*step.Context, *row.Layout) (edit, error) {
 		"digits_only": escape.OnlyDigits, "remove_digits": escape.RemoveDigits,
 		"cr": escape.RemoveCR, "lf": escape.RemoveLF, "crlf": escape.RemoveCRLF, "tab": escape.RemoveTab,
 		"espace": func(text string) string { return strings.ReplaceAll(text, " ", "") },
-		"lower":  escape.Lower, "upper": escape.Upper,
 	}
 	add(o.Trim != "none", value.Trim(o.Trim).Apply)
-	add(o.Case != "none", byCode[o.Case])
+	switch o.Case {
+	case "lower":
+		stages = append(stages, recase('A', escape.Lower))
+	case "upper":
+		stages = append(stages, recase('a', escape.Upper))
+	}
 	add(length > 0, func(text string) string { return o.pad(text, length) })
 	add(o.InitCap, escape.InitCap)
 	add(o.Escape != "none", byCode[o.Escape])
 	add(o.Digits != "none", byCode[o.Digits])
 	add(o.Remove != "none", byCode[o.Remove])
-	return func(text string, _ []*value.Column, _ int) (value.Value, error) {
+	return func(a *arena, text string, _ []*value.Column, _ int) (string, error) {
 		for i := 0; i < len(stages) && text != ""; i++ {
-			text = stages[i](text)
+			text = stages[i](a, text)
 		}
-		return value.OfString(text), nil
+		return text, nil
 	}, err
 }
 

@@ -94,16 +94,20 @@ func (s *ValueMapper) Open(c *step.Context) (step.Work, error) {
 			if to == from {
 				columns[to] = columns[to].Clone()
 			} else {
-				columns = append(columns, value.Repeat(value.String, value.Null, b.Len))
+				columns = append(columns, value.NewColumn(value.String, b.Len))
 			}
 			for i := range b.Len {
 				t, found := listed[text(b.Columns[from], i)]
 				if !found {
 					t = other
 				}
-				if t != nil && t.err != nil {
+				switch {
+				case t == nil && to != from:
+					columns[to].SetNull(i)
+				case t == nil:
+				case t.err != nil:
 					faults = append(faults, value.Fault{Row: i, Field: s.Field, Err: t.err})
-				} else if t != nil {
+				default:
 					columns[to].Set(i, t.value)
 				}
 			}

@@ -26,18 +26,24 @@ func flipCase(text string, first byte) (string, bool) {
 	if len(text) > len(buf) {
 		return "", false
 	}
-	var all, flipped byte
-	for i := range len(text) {
-		var flip byte
-		if text[i]-first < 26 {
-			flip = 'a' - 'A'
-		}
-		buf[i], all, flipped = text[i]^flip, all|text[i], flipped|flip
+	flipped, ascii := AppendFlipped(buf[:0], text, first)
+	if !ascii || string(flipped) == text {
+		return text, ascii
 	}
-	if all >= utf8.RuneSelf || flipped == 0 {
-		return text, all < utf8.RuneSelf
+	return string(flipped), true
+}
+
+// AppendFlipped appends text with the case of the 26 letters from first on changed, and reports whether all of it is ASCII.
+func AppendFlipped(dst []byte, text string, first byte) ([]byte, bool) {
+	dst = append(dst, text...)
+	var all byte
+	added := dst[len(dst)-len(text):]
+	for i, c := range added {
+		all |= c
+		// The top bit is set only for those letters. A branch here would be mispredicted.
+		added[i] = c ^ byte((uint32(c-first)-26)>>31<<5)
 	}
-	return string(buf[:len(text)]), true
+	return dst, all < utf8.RuneSelf
 }
 
 // hasSpecialUpper covers every character whose capital is more than one character.
