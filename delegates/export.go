@@ -16,6 +16,7 @@ import (
 	"spoon/engine/database"
 	"spoon/engine/host"
 	"spoon/engine/logs"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/engine/vars"
 	"spoon/graph"
@@ -105,7 +106,7 @@ func (b *bundle) add(scope *host.Scope) (name string, err error) {
 			}
 			for _, used := range settings.Texts(spec.Server) {
 				if server, err := client.Find(scope, scope.Vars.Expand(used)); err == nil {
-					database.ReplaceNamed(servers, client.Tag, server.Name, server.Element())
+					sharing.ReplaceNamed(servers, client.Tag, server.Name, server.Element())
 				}
 			}
 			if err := b.follow(scope, node, settings); err != nil {

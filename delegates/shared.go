@@ -1,8 +1,8 @@
 package delegates
 
 import (
-	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 	"spoon/graph"
 )
 
@@ -10,7 +10,7 @@ import (
 // As in Kettle, a shared.xml that cannot be read is logged, and the document's own versions run.
 func WithShared(scope *host.Scope) *graph.Document {
 	doc := scope.Doc
-	shared, err := database.SharedSteps(scope)
+	shared, err := sharing.Steps(scope)
 	if err != nil {
 		scope.Log.Minimalf("The shared steps and partition schemas cannot be read, so the document's own are used: %v", err)
 	}

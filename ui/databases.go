@@ -11,6 +11,7 @@ import (
 	"spoon/engine/analysis"
 	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/graph"
 	"spoon/graph/lossless"
@@ -79,7 +80,7 @@ func (e *Editor) chooseConnection(open func(*dialogs.Tools, string)) {
 		}
 		return func() {
 			tools := e.Window.databases(e.Scope())
-			items := mapped(all, func(stored database.Stored) *widgets.Item {
+			items := mapped(all, func(stored sharing.Stored) *widgets.Item {
 				item := tools.Item(stored)
 				item.Activate, item.Menu = func() { open(tools, stored.Name()) }, nil
 				return item
@@ -94,7 +95,7 @@ func (e *Editor) connectionSection() *widgets.Item {
 	e.Background(func(_ context.Context, scope *host.Scope) (func(), error) {
 		all, _ := database.All(scope) // using a connection reports a faulty shared.xml
 		return func() {
-			same := slices.EqualFunc(all, e.connections, func(a, b database.Stored) bool { return a.Name() == b.Name() && a.Origin == b.Origin })
+			same := slices.EqualFunc(all, e.connections, func(a, b sharing.Stored) bool { return a.Name() == b.Name() && a.Origin == b.Origin })
 			if e.connections = all; !same {
 				e.Window.sidebar.update()
 			}
@@ -112,7 +113,7 @@ func (e *Editor) connectionSection() *widgets.Item {
 	}
 }
 
-func (e *Editor) connectionItem(stored database.Stored) *widgets.Item {
+func (e *Editor) connectionItem(stored sharing.Stored) *widgets.Item {
 	item := e.Window.databases(e.Scope()).Item(stored)
 	usual := item.Menu
 	item.Menu = func() []*fyne.MenuItem {

@@ -13,8 +13,8 @@ import (
 	"spoon/delegates"
 	"spoon/engine/analysis"
 	"spoon/engine/catalog"
-	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 	"spoon/engine/vars"
 	"spoon/graph"
 	"spoon/graph/scene"
@@ -42,7 +42,7 @@ type Editor struct {
 	revision   int // counts the changes
 	settling   *time.Timer
 
-	connections, servers, shared []database.Stored         // as last found, for the View tree and the run options
+	connections, servers, shared []sharing.Stored          // as last found, for the View tree and the run options
 	sharedCopies                 map[*etree.Element]string // the graph.SharedPart of the document's copy of each of shared, as last seen
 
 	options      runOptions

@@ -10,9 +10,9 @@ import (
 
 	"spoon/delegates"
 	"spoon/engine/carte/client"
-	"spoon/engine/database"
 	"spoon/engine/host"
 	"spoon/engine/logs"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/engine/vars"
 	"spoon/graph"
@@ -64,7 +64,7 @@ func (w *Window) serverTools() *servers.Tools {
 }
 
 // chooseServer asks only when there is a choice.
-func (w *Window) chooseServer(open func(database.Stored)) {
+func (w *Window) chooseServer(open func(sharing.Stored)) {
 	scope := w.serverTools().Snapshot()
 	w.Background(func(context.Context) (func(), error) {
 		all, err := client.Servers(scope)
@@ -72,7 +72,7 @@ func (w *Window) chooseServer(open func(database.Stored)) {
 			return nil, err
 		}
 		return func() {
-			items := mapped(all, func(stored database.Stored) *widgets.Item {
+			items := mapped(all, func(stored sharing.Stored) *widgets.Item {
 				item := w.serverItem(stored)
 				item.Activate, item.Menu = func() { open(stored) }, nil
 				return item
@@ -82,7 +82,7 @@ func (w *Window) chooseServer(open func(database.Stored)) {
 	})
 }
 
-func (w *Window) serverItem(stored database.Stored) *widgets.Item {
+func (w *Window) serverItem(stored sharing.Stored) *widgets.Item {
 	edit := func() { w.serverTools().Edit(stored) }
 	return &widgets.Item{Label: stored.Name(), Detail: dialogs.OriginText(stored), Icon: servers.Icon(), Activate: edit, Menu: func() []*fyne.MenuItem {
 		return []*fyne.MenuItem{
@@ -98,7 +98,7 @@ func (w *Window) serverItem(stored database.Stored) *widgets.Item {
 func (e *Editor) findServers(scope *host.Scope) (then func()) {
 	all, _ := client.Servers(scope) // using a server reports a faulty shared.xml
 	return func() {
-		same := slices.EqualFunc(all, e.servers, func(a, b database.Stored) bool {
+		same := slices.EqualFunc(all, e.servers, func(a, b sharing.Stored) bool {
 			return a.Origin == b.Origin && client.Read(a.Element) == client.Read(b.Element)
 		})
 		if e.servers = all; !same {
@@ -115,7 +115,7 @@ func (e *Editor) serverSection() *widgets.Item {
 	}
 }
 
-func (e *Editor) serverNames() []string { return mapped(e.servers, database.Stored.Name) }
+func (e *Editor) serverNames() []string { return mapped(e.servers, sharing.Stored.Name) }
 
 // serverTargets go by name, so that a run takes the server as it is by then.
 func (e *Editor) serverTargets() []RunTarget {
@@ -129,7 +129,7 @@ func (e *Editor) serverTargets() []RunTarget {
 }
 
 // monitor opens a tab with a server's runs, in place of an earlier one.
-func (w *Window) monitor(stored database.Stored) {
+func (w *Window) monitor(stored sharing.Stored) {
 	scope, server := w.serverTools().Snapshot(), client.Read(stored.Element)
 	w.Background(func(context.Context) (func(), error) {
 		c, err := client.New(scope, server) // it may read certificates

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"github.com/beevik/etree"
 
-	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/graph"
 	"spoon/ui/theme"
@@ -27,11 +27,11 @@ func init() {
 	})
 }
 
-func (e *Editor) sharedOne(tag, name string) (database.Stored, bool) {
-	if at := slices.IndexFunc(e.shared, func(s database.Stored) bool { return s.Is(tag, name) }); at >= 0 {
+func (e *Editor) sharedOne(tag, name string) (sharing.Stored, bool) {
+	if at := slices.IndexFunc(e.shared, func(s sharing.Stored) bool { return s.Is(tag, name) }); at >= 0 {
 		return e.shared[at], true
 	}
-	return database.Stored{}, false
+	return sharing.Stored{}, false
 }
 
 func (e *Editor) isShared(tag, name string) bool {
@@ -44,7 +44,7 @@ func (e *Editor) sharedFinder() func(*host.Scope) func() {
 	revision, saved := e.revision, e.Window.sharedSaved
 	return func(scope *host.Scope) func() {
 		<-saved
-		found, _ := database.SharedSteps(scope) // sharing and running report a faulty shared.xml
+		found, _ := sharing.Steps(scope) // sharing and running report a faulty shared.xml
 		return func() {
 			if revision == e.revision && saved == e.Window.sharedSaved && len(e.shared)+len(found) > 0 {
 				e.followShared(found)
@@ -54,7 +54,7 @@ func (e *Editor) sharedFinder() func(*host.Scope) func() {
 }
 
 // followShared brings the document's copies up to date. An edit that could not be saved back stays, until the shared one changes.
-func (e *Editor) followShared(found []database.Stored) {
+func (e *Editor) followShared(found []sharing.Stored) {
 	var lagging []*etree.Element
 	var names []string
 	for _, stored := range found {
@@ -80,8 +80,8 @@ func (e *Editor) followShared(found []database.Stored) {
 }
 
 func (e *Editor) reserveShared() {
-	steps := slices.DeleteFunc(slices.Clone(e.shared), func(s database.Stored) bool { return s.Element.Tag != graph.StepTag })
-	e.Doc.Reserve(mapped(steps, database.Stored.Name))
+	steps := slices.DeleteFunc(slices.Clone(e.shared), func(s sharing.Stored) bool { return s.Element.Tag != graph.StepTag })
+	e.Doc.Reserve(mapped(steps, sharing.Stored.Name))
 }
 
 // saveSharedEdits writes at once what an edit, or its undo, has changed in a shared step or schema, since runs read it from there.
@@ -110,9 +110,9 @@ func (e *Editor) writeShared(tag, name string, el *etree.Element) {
 		defer w.working.Done()
 		defer close(saved)
 		<-before
-		file, err := database.SharedFile(scope)
+		file, err := sharing.File(scope)
 		if err == nil {
-			err = database.WriteSharedObject(file, tag, name, el)
+			err = sharing.Write(file, tag, name, el)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s\n%w", lang.L("The change to {{.Name}} is not in the shared objects file, which is what runs use.", named(name)), err)
@@ -125,7 +125,7 @@ func (e *Editor) sharedSection() *widgets.Item {
 	if e.isJob() || len(e.shared) == 0 {
 		return nil
 	}
-	return &widgets.Item{Label: lang.L("Shared"), Open: true, Children: mapped(e.shared, func(stored database.Stored) *widgets.Item {
+	return &widgets.Item{Label: lang.L("Shared"), Open: true, Children: mapped(e.shared, func(stored sharing.Stored) *widgets.Item {
 		add := func() {
 			if e.Window.Fail(e.addShared(stored)); stored.Element.Tag == graph.StepTag {
 				e.reveal(e.Doc.Node(stored.Name()))
@@ -145,7 +145,7 @@ func (e *Editor) sharedSection() *widgets.Item {
 }
 
 // addShared puts a shared step on the canvas, or gives the transformation a shared schema.
-func (e *Editor) addShared(stored database.Stored) error {
+func (e *Editor) addShared(stored sharing.Stored) error {
 	at := e.place()
 	if current, ok := e.sharedOne(stored.Element.Tag, stored.Name()); ok {
 		stored = current

@@ -12,6 +12,7 @@ import (
 	"spoon/delegates"
 	"spoon/engine/analysis"
 	"spoon/engine/database"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/graph"
 	"spoon/graph/diff"
@@ -120,8 +121,8 @@ func sharedStepFile(doc *graph.Document, name string) (file string, shared bool)
 		return "", false
 	}
 	scope.Offline = true
-	all, _ := database.SharedSteps(scope) // runs too use the document's own when that cannot be read
-	if at := slices.IndexFunc(all, func(s database.Stored) bool { return s.Is(graph.StepTag, name) }); at >= 0 {
+	all, _ := sharing.Steps(scope) // runs too use the document's own when that cannot be read
+	if at := slices.IndexFunc(all, func(s sharing.Stored) bool { return s.Is(graph.StepTag, name) }); at >= 0 {
 		return all[at].File.String(), true
 	}
 	return "", false

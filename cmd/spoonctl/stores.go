@@ -12,6 +12,7 @@ import (
 
 	"spoon/delegates"
 	"spoon/engine/database"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/engine/vfs"
 	"spoon/graph"
@@ -99,5 +100,5 @@ func storeOf(doc *graph.Document, connection string) (file vfs.File, ok bool) {
 	}
 	scope.Offline = true
 	stored, err := database.Locate(scope, connection)
-	return stored.File, err == nil && (stored.Origin == database.InSharedFile || stored.Origin == database.InKDBFile)
+	return stored.File, err == nil && (stored.Origin == sharing.InSharedFile || stored.Origin == sharing.InKDBFile)
 }

@@ -12,6 +12,7 @@ import (
 	"spoon/engine/database"
 	dbentries "spoon/engine/entries/database"
 	"spoon/engine/entries/general"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	dbsteps "spoon/engine/steps/database"
 	"spoon/engine/vars"
@@ -73,10 +74,10 @@ func (p *Plan) addScript(job *graph.Document, verb string, c Copy, at graph.Poin
 }
 
 // newDocument has the connections that it could not find otherwise, and the parameters that they use.
-func (p *Plan) newDocument(kind graph.Kind, name string, connections ...database.Stored) *graph.Document {
+func (p *Plan) newDocument(kind graph.Kind, name string, connections ...sharing.Stored) *graph.Document {
 	doc, from := catalog.New(kind, name), p.scope.Doc
 	for _, stored := range connections {
-		if stored.Origin == database.InDocument || stored.Origin == database.InKDBFile {
+		if stored.Origin == sharing.InDocument || stored.Origin == sharing.InKDBFile {
 			doc.AddConnection(stored.Element.Copy())
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 )
 
 // Request says what to copy.
@@ -26,7 +27,7 @@ type Plan struct {
 	Copies []Copy
 
 	scope       *host.Scope
-	connections []database.Stored
+	connections []sharing.Stored
 }
 
 // Copy is the work for one table.

@@ -15,6 +15,7 @@ import (
 	"spoon/engine/analysis"
 	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/repository"
 	"spoon/ui/forms"
@@ -41,11 +42,11 @@ func (t *Tools) Snapshot() *host.Scope {
 }
 
 // OriginText says where a shared connection is kept. It is blank for a document's own.
-func OriginText(stored database.Stored) string {
+func OriginText(stored sharing.Stored) string {
 	switch stored.Origin {
-	case database.InDocument:
+	case sharing.InDocument:
 		return ""
-	case database.InLibrary:
+	case sharing.InLibrary:
 		return lang.L("repository")
 	}
 	return stored.File.Base()
@@ -54,13 +55,13 @@ func OriginText(stored database.Stored) string {
 // Edit opens the dialog of a connection, or of a new one in the document when name is blank. done may be nil.
 func (t *Tools) Edit(name string, done func(name string)) {
 	if name == "" {
-		t.Add(database.InDocument, database.NewConnection("").Element(), done)
+		t.Add(sharing.InDocument, database.NewConnection("").Element(), done)
 		return
 	}
-	t.locate(name, func(stored database.Stored) { t.show(stored, stored.Name(), done) })
+	t.locate(name, func(stored sharing.Stored) { t.show(stored, stored.Name(), done) })
 }
 
-func (t *Tools) locate(name string, then func(database.Stored)) {
+func (t *Tools) locate(name string, then func(sharing.Stored)) {
 	scope := t.Snapshot()
 	t.Background(func(context.Context) (func(), error) {
 		stored, err := database.Locate(scope, name)
@@ -72,13 +73,13 @@ func (t *Tools) locate(name string, then func(database.Stored)) {
 }
 
 // Add opens the dialog of a new connection, in the document or the repository, that starts as a copy of model.
-func (t *Tools) Add(origin database.Origin, model *etree.Element, done func(name string)) {
+func (t *Tools) Add(origin sharing.Origin, model *etree.Element, done func(name string)) {
 	el := model.Copy()
 	spec.SetTextAt(el, "name", "")
-	t.show(database.Stored{Element: el, Origin: origin}, "", done)
+	t.show(sharing.Stored{Element: el, Origin: origin}, "", done)
 }
 
-func (t *Tools) show(stored database.Stored, oldName string, done func(name string)) {
+func (t *Tools) show(stored sharing.Stored, oldName string, done func(name string)) {
 	options := forms.Options{Title: lang.L("Database connection"), Icon: icon(), Strict: true, Scope: t.Scope, Actions: []forms.Action{
 		{Label: lang.L("Test"), Run: test},
 		{Label: lang.L("Explore…"), Run: func(_ context.Context, draft forms.Draft) (func(*forms.Form), error) {
@@ -97,7 +98,7 @@ func (t *Tools) show(stored database.Stored, oldName string, done func(name stri
 	var form *forms.Form
 	form = forms.Show(t.Canvas, database.ReadConnection(stored.Element), options, func(edited *database.Connection) error {
 		renamed, scope := !strings.EqualFold(edited.Name, oldName), t.Snapshot()
-		if renamed && oldName != "" && stored.Origin != database.InDocument {
+		if renamed && oldName != "" && stored.Origin != sharing.InDocument {
 			return errors.New(lang.L("Other documents know a shared connection by its name. Duplicate it instead of renaming it."))
 		}
 		form.Run("", func(context.Context) (func(), error) {
@@ -142,12 +143,12 @@ func test(ctx context.Context, draft forms.Draft) (func(*forms.Form), error) {
 }
 
 // store writes a connection that is kept outside the document, or removes it when el is nil.
-func (t *Tools) store(place database.Stored, name string, el *etree.Element) error {
+func (t *Tools) store(place sharing.Stored, name string, el *etree.Element) error {
 	switch {
-	case place.Origin == database.InDocument:
+	case place.Origin == sharing.InDocument:
 		return nil
-	case place.Origin != database.InLibrary:
-		return database.WriteShared(place.File, name, el)
+	case place.Origin != sharing.InLibrary:
+		return sharing.Write(place.File, "connection", name, el)
 	case el == nil:
 		return t.Repository.DeleteConnection(name)
 	}
@@ -155,30 +156,30 @@ func (t *Tools) store(place database.Stored, name string, el *etree.Element) err
 }
 
 // adopt brings the document's own connection, or its copy of a shared one, up to date.
-func (t *Tools) adopt(origin database.Origin, oldName string, edited *database.Connection, el *etree.Element) {
+func (t *Tools) adopt(origin sharing.Origin, oldName string, edited *database.Connection, el *etree.Element) {
 	doc := t.Scope.Doc
 	_ = doc.Edit("Connection", func() error {
 		if own := doc.Connection(oldName); oldName != "" && own != nil {
 			if spec.Of(edited).Write(own); edited.Name != oldName {
 				analysis.RenameConnection(doc, oldName, edited.Name)
 			}
-		} else if origin == database.InDocument {
+		} else if origin == sharing.InDocument {
 			doc.AddConnection(el)
 		}
 		return nil
 	})
-	if origin != database.InDocument {
+	if origin != sharing.InDocument {
 		t.OnShared()
 	}
 }
 
 // Share copies a document's connection to the repository or, when none is connected, to shared.xml.
-func (t *Tools) Share(stored database.Stored) {
-	scope, place := t.Snapshot(), database.Stored{Origin: database.InLibrary}
+func (t *Tools) Share(stored sharing.Stored) {
+	scope, place := t.Snapshot(), sharing.Stored{Origin: sharing.InLibrary}
 	t.Background(func(context.Context) (_ func(), err error) {
 		if t.Repository == nil {
-			place.Origin = database.InSharedFile
-			if place.File, err = database.SharedFile(scope); err != nil {
+			place.Origin = sharing.InSharedFile
+			if place.File, err = sharing.File(scope); err != nil {
 				return nil, err
 			}
 		}
@@ -187,8 +188,8 @@ func (t *Tools) Share(stored database.Stored) {
 }
 
 // Delete removes a connection from where it is kept. It asks first about a shared one, which Undo cannot bring back.
-func (t *Tools) Delete(stored database.Stored) {
-	if stored.Origin == database.InDocument {
+func (t *Tools) Delete(stored sharing.Stored) {
+	if stored.Origin == sharing.InDocument {
 		t.Scope.Doc.RemoveConnection(stored.Name())
 		return
 	}
@@ -199,13 +200,13 @@ func (t *Tools) Delete(stored database.Stored) {
 }
 
 // Item is a connection in a tree, with its menu.
-func (t *Tools) Item(stored database.Stored) *widgets.Item {
+func (t *Tools) Item(stored sharing.Stored) *widgets.Item {
 	name := stored.Name()
 	edit := func() { t.Edit(name, nil) }
 	return &widgets.Item{Label: name, Detail: OriginText(stored), Icon: icon(), Activate: edit, Menu: func() []*fyne.MenuItem {
-		share, copyTo := fyne.NewMenuItem(lang.L("Share"), func() { t.locate(name, t.Share) }), database.InDocument
-		if share.Disabled = stored.Origin != database.InDocument; stored.Origin == database.InLibrary {
-			copyTo = database.InLibrary
+		share, copyTo := fyne.NewMenuItem(lang.L("Share"), func() { t.locate(name, t.Share) }), sharing.InDocument
+		if share.Disabled = stored.Origin != sharing.InDocument; stored.Origin == sharing.InLibrary {
+			copyTo = sharing.InLibrary
 		}
 		return []*fyne.MenuItem{
 			fyne.NewMenuItem(lang.L("Edit…"), edit),
@@ -213,7 +214,7 @@ func (t *Tools) Item(stored database.Stored) *widgets.Item {
 			fyne.NewMenuItem(lang.L("SQL editor…"), func() { t.EditSQL(name) }),
 			fyne.NewMenuItemSeparator(),
 			fyne.NewMenuItem(lang.L("Duplicate…"), func() {
-				t.locate(name, func(now database.Stored) { t.Add(copyTo, now.Element, nil) })
+				t.locate(name, func(now sharing.Stored) { t.Add(copyTo, now.Element, nil) })
 			}),
 			share,
 			fyne.NewMenuItem(lang.L("Delete"), func() { t.Delete(stored) }),

@@ -17,6 +17,7 @@ import (
 	"spoon/engine/database/dbtest"
 	"spoon/engine/host"
 	"spoon/engine/logs"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/engine/steps/compute"
 	steps "spoon/engine/steps/database"
@@ -292,7 +293,7 @@ func TestConnectionDialog(t *testing.T) {
 		t.Error("the steps have not followed the new name")
 	}
 
-	b.Add(database.InDocument, database.NewConnection("").Element(), nil)
+	b.Add(sharing.InDocument, database.NewConnection("").Element(), nil)
 	b.Type("SHOP")
 	b.top().Confirm()
 	b.awaitStatus("already")
@@ -319,7 +320,7 @@ func TestASharedConnectionIsEditedWhereItIsKept(t *testing.T) {
 	}
 	b.locate(dbtest.Name, b.Delete)
 	b.top().Confirm()
-	if stored, err := database.Locate(b.Scope, dbtest.Name); err != nil || stored.Origin != database.InDocument {
+	if stored, err := database.Locate(b.Scope, dbtest.Name); err != nil || stored.Origin != sharing.InDocument {
 		t.Errorf("after deleting: %v, %v", stored.Origin, err)
 	}
 }

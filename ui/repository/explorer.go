@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"spoon/engine/database"
+	"spoon/engine/sharing"
 	"spoon/graph"
 	"spoon/repository"
 	databases "spoon/ui/database"
@@ -186,24 +187,24 @@ func (x *explorer) move(e repository.Entry) {
 func (x *explorer) connectionsPage() page {
 	tools := *x.Databases
 	tools.OnShared = func() { x.refresh(); x.Databases.OnShared() }
-	text := func(title string, of func(*database.Connection) string) panels.Column[database.Stored] {
-		return panels.TextColumn(title, 0, func(s database.Stored) string { return of(database.ReadConnection(s.Element)) })
+	text := func(title string, of func(*database.Connection) string) panels.Column[sharing.Stored] {
+		return panels.TextColumn(title, 0, func(s sharing.Stored) string { return of(database.ReadConnection(s.Element)) })
 	}
 	list := panels.NewList(lang.L("No connection is shared yet."),
 		text(lang.L("Name"), func(c *database.Connection) string { return c.Name }),
 		text(lang.L("Type"), func(c *database.Connection) string { return c.Type }),
 		text(lang.L("Host name"), func(c *database.Connection) string { return c.Server }),
 		text(lang.L("Database name"), func(c *database.Connection) string { return c.Database }))
-	list.OnOpen = func(s database.Stored) { tools.Edit(s.Name(), nil) }
-	add := widgets.NewButton(lang.L("Add…"), func() { tools.Add(database.InLibrary, database.NewConnection("").Element(), nil) })
+	list.OnOpen = func(s sharing.Stored) { tools.Edit(s.Name(), nil) }
+	add := widgets.NewButton(lang.L("Add…"), func() { tools.Add(sharing.InLibrary, database.NewConnection("").Element(), nil) })
 	remove := onCurrent(x.dialog, lang.L("Delete"), list, tools.Delete)
 	disableIf(x.Repository.ReadOnly(), add, remove)
-	return listPage(lang.L("Connections"), list, func() (all []database.Stored, err error) {
+	return listPage(lang.L("Connections"), list, func() (all []sharing.Stored, err error) {
 		elements, err := x.Repository.Connections()
 		for _, el := range elements {
-			all = append(all, database.Stored{Element: el, Origin: database.InLibrary})
+			all = append(all, sharing.Stored{Element: el, Origin: sharing.InLibrary})
 		}
 		return all, err
 	}, add, onCurrent(x.dialog, lang.L("Edit…"), list, list.OnOpen),
-		onCurrent(x.dialog, lang.L("Explore…"), list, func(s database.Stored) { tools.Explore(s.Name()) }), remove)
+		onCurrent(x.dialog, lang.L("Explore…"), list, func(s sharing.Stored) { tools.Explore(s.Name()) }), remove)
 }

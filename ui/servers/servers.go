@@ -13,8 +13,8 @@ import (
 
 	"spoon/engine/analysis"
 	"spoon/engine/carte/client"
-	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/ui/forms"
 	"spoon/ui/theme"
@@ -45,16 +45,16 @@ type settings struct {
 func (t *Tools) Add() {
 	var fresh client.SlaveServer
 	spec.Of(&fresh).Reset()
-	t.Edit(database.Stored{Element: fresh.Element(), Origin: database.InSharedFile})
+	t.Edit(sharing.Stored{Element: fresh.Element(), Origin: sharing.InSharedFile})
 }
 
 // Edit opens a server's dialog.
-func (t *Tools) Edit(old database.Stored) {
+func (t *Tools) Edit(old sharing.Stored) {
 	options := forms.Options{
 		Title: lang.L("Slave server"), Icon: Icon(), Strict: true, Scope: t.Scope, Actions: []forms.Action{{Label: lang.L("Test"), Run: test}},
 	}
 	var form *forms.Form
-	form = forms.Show(t.Canvas, &settings{client.Read(old.Element), old.Origin == database.InSharedFile}, options, func(edited *settings) error {
+	form = forms.Show(t.Canvas, &settings{client.Read(old.Element), old.Origin == sharing.InSharedFile}, options, func(edited *settings) error {
 		if !edited.Shared && t.Scope.Doc == nil {
 			return errors.New(lang.L("There is no open document to keep it in."))
 		}
@@ -83,21 +83,21 @@ func (t *Tools) Snapshot() *host.Scope {
 }
 
 // share puts a server in shared.xml, or takes it out.
-func share(scope *host.Scope, old database.Stored, el *etree.Element, shared bool) error {
+func share(scope *host.Scope, old sharing.Stored, el *etree.Element, shared bool) error {
 	if !shared && old.File.Path() == "" {
 		return nil
 	} else if !shared {
 		el = nil
 	}
-	file, err := database.SharedFile(scope)
+	file, err := sharing.File(scope)
 	if err != nil {
 		return err
 	}
-	return database.WriteSharedObject(file, client.Tag, old.Name(), el)
+	return sharing.Write(file, client.Tag, old.Name(), el)
 }
 
 // adopt brings the document up to date: its own server or its copy of a shared one, and the entries that name it.
-func (t *Tools) adopt(old database.Stored, el *etree.Element, edited *settings) {
+func (t *Tools) adopt(old sharing.Stored, el *etree.Element, edited *settings) {
 	defer t.OnChanged()
 	doc := t.Scope.Doc
 	if doc == nil {
@@ -109,7 +109,7 @@ func (t *Tools) adopt(old database.Stored, el *etree.Element, edited *settings) 
 	}
 	_ = doc.Edit("Slave server", func() error {
 		if hasCopy || !edited.Shared {
-			database.ReplaceNamed(client.ListIn(doc), client.Tag, old.Name(), el)
+			sharing.ReplaceNamed(client.ListIn(doc), client.Tag, old.Name(), el)
 		}
 		if old.Name() != "" && old.Name() != edited.Name {
 			analysis.RenameServer(doc, old.Name(), edited.Name)
@@ -119,16 +119,16 @@ func (t *Tools) adopt(old database.Stored, el *etree.Element, edited *settings) 
 }
 
 // Delete removes a server. It asks first about a shared one, which Undo cannot bring back.
-func (t *Tools) Delete(stored database.Stored) {
-	if doc := t.Scope.Doc; stored.Origin == database.InDocument {
-		_ = doc.Edit("Delete slave server", func() error { database.ReplaceNamed(client.ListIn(doc), client.Tag, stored.Name(), nil); return nil })
+func (t *Tools) Delete(stored sharing.Stored) {
+	if doc := t.Scope.Doc; stored.Origin == sharing.InDocument {
+		_ = doc.Edit("Delete slave server", func() error { sharing.ReplaceNamed(client.ListIn(doc), client.Tag, stored.Name(), nil); return nil })
 		t.OnChanged()
 		return
 	}
 	question := lang.L("Delete the shared server {{.Name}}? Documents that have a copy of it will use that.", named(stored.Name()))
 	widgets.Ask(t.Canvas, lang.L("Delete"), question, widgets.Answer{Label: lang.L("Delete"), Action: func() {
 		t.Background(func(context.Context) (func(), error) {
-			return t.OnChanged, database.WriteSharedObject(stored.File, client.Tag, stored.Name(), nil)
+			return t.OnChanged, sharing.Write(stored.File, client.Tag, stored.Name(), nil)
 		})
 	}})
 }

@@ -9,6 +9,7 @@ import (
 	"spoon/engine/analysis"
 	"spoon/engine/charset"
 	"spoon/engine/database"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/engine/vars"
 	"spoon/engine/vfs"
@@ -99,7 +100,7 @@ func (c *checker) defined(variable string) bool {
 }
 
 func (c *checker) connection(node *graph.Node, name string) {
-	shared, err := database.SharedFile(c.scope)
+	shared, err := sharing.File(c.scope)
 	if _, local := shared.Local(); len(vars.Names(c.scope.Vars.Expand(name))) > 0 || err == nil && !local {
 		return
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/beevik/etree"
 
-	"spoon/engine/database"
 	"spoon/engine/host"
+	"spoon/engine/sharing"
 	"spoon/engine/spec"
 	"spoon/graph"
 )
@@ -59,13 +59,13 @@ func (s SlaveServer) URL() string {
 }
 
 // Servers lists those that the scope's document can use. As in Kettle, a shared one replaces the document's own copy.
-func Servers(scope *host.Scope) ([]database.Stored, error) {
-	all, err := database.SharedObjects(scope, Tag)
+func Servers(scope *host.Scope) ([]sharing.Stored, error) {
+	all, err := sharing.Objects(scope, Tag)
 	if scope.Doc == nil {
 		return all, err
 	}
 	for _, own := range Own(scope.Doc) {
-		if !slices.ContainsFunc(all, func(known database.Stored) bool { return strings.EqualFold(known.Name(), own.Name()) }) {
+		if !slices.ContainsFunc(all, func(known sharing.Stored) bool { return strings.EqualFold(known.Name(), own.Name()) }) {
 			all = append(all, own)
 		}
 	}
@@ -73,9 +73,9 @@ func Servers(scope *host.Scope) ([]database.Stored, error) {
 }
 
 // Own lists the servers that a document holds.
-func Own(doc *graph.Document) (all []database.Stored) {
+func Own(doc *graph.Document) (all []sharing.Stored) {
 	for _, el := range doc.Info().FindElements(Tag + "s/" + Tag) {
-		all = append(all, database.Stored{Element: el, Origin: database.InDocument})
+		all = append(all, sharing.Stored{Element: el, Origin: sharing.InDocument})
 	}
 	return all
 }

@@ -1,4 +1,4 @@
-package database
+package sharing
 
 import (
 	"cmp"
@@ -13,13 +13,8 @@ import (
 	"spoon/graph/lossless"
 )
 
-// WriteShared puts a <connection> in a shared.xml or .kdb file, in place of that with the name, or removes that when el is nil.
-func WriteShared(file vfs.File, name string, el *etree.Element) error {
-	return WriteSharedObject(file, "connection", name, el)
-}
-
-// WriteSharedObject is WriteShared for any tag.
-func WriteSharedObject(file vfs.File, tag, name string, el *etree.Element) error {
+// Write puts an element in a shared.xml or .kdb file, in place of that with the tag and the name, or removes that when el is nil.
+func Write(file vfs.File, tag, name string, el *etree.Element) error {
 	data, err := file.ReadAll()
 	if errors.Is(err, fs.ErrNotExist) {
 		data, err = lossless.Format(etree.NewElement("sharedobjects"))
