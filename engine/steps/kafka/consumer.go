@@ -77,23 +77,44 @@ func (s *Consumer) Layout(d *step.Design) (*row.Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	inner := d.Enter(doc, nil)
+	inner := d.EnterPassing(doc, nil, true)
 	if err := inner.CheckDepth(); err != nil {
 		return nil, err
 	}
 	layouts := analysis.NewLayouts(d.Ctx, inner)
-	layouts.Live = d.Live
+	_, messages := s.named()
+	layouts.Live, layouts.Known = d.Live, func(from, _ *graph.Node) *row.Layout {
+		if from.Type() == "RecordsFromStream" {
+			return messages
+		}
+		return nil
+	}
+	if known := layouts.Known(doc.Node(s.ReadFrom), nil); known != nil {
+		return known, nil
+	}
 	return layouts.Output(doc.Node(s.ReadFrom))
+}
+
+// named gives the parts of a message that become fields.
+func (s *Consumer) named() (fields []MessageField, layout *row.Layout) {
+	layout = row.NewLayout()
+	for _, f := range s.Fields {
+		if f.Type = cmp.Or(f.Type, value.String); f.Name != "" {
+			fields, layout = append(fields, f), layout.Add(value.TypeDefaults(f.Name, f.Type))
+		}
+	}
+	return fields, layout
 }
 
 // consumption is a Consumer at work.
 type consumption struct {
 	*Consumer
-	c        *step.Context
-	client   *kgo.Client
-	doc      *graph.Document
-	size     int
-	duration time.Duration
+	c         *step.Context
+	client    *kgo.Client
+	doc       *graph.Document
+	size      int
+	duration  time.Duration
+	isolation int8 // as the protocol numbers its levels
 }
 
 func (s *Consumer) Open(c *step.Context) (step.Work, error) {
@@ -109,19 +130,22 @@ func (s *Consumer) Open(c *step.Context) (step.Work, error) {
 		size = max(most, 1)
 	}
 	p := readOptions(c, s.Options)
-	client, err := s.connect(c, p, "",
-		kgo.ConsumerGroup(s.Group), kgo.ConsumeTopics(s.Topics...), kgo.DisableAutoCommit(), kgo.BlockRebalanceOnPoll(),
+	k := &consumption{Consumer: s, c: c, doc: doc, size: int(size), duration: time.Duration(millis) * time.Millisecond}
+	k.isolation = choose(p, "isolation.level", "read_uncommitted", map[string]int8{"read_uncommitted": 0, "read_committed": 1})
+	k.client, err = s.connect(c, p, "",
+		kgo.ConsumerGroup(s.Group), kgo.DisableAutoCommit(), kgo.BlockRebalanceOnPoll(), kgo.AdjustFetchOffsetsFn(k.keepStart),
 		// As the Java client does, so that both can be in one group.
 		kgo.Balancers(kgo.RangeBalancer()), kgo.RebalanceTimeout(5*time.Minute), kgo.SessionTimeout(p.millis("session.timeout.ms", 45_000)),
 		kgo.ConsumeResetOffset(choose(p, "auto.offset.reset", "latest", map[string]kgo.Offset{
 			"latest": kgo.NewOffset().AtEnd(), "earliest": kgo.NewOffset().AtStart(), "none": kgo.NewOffset().AtCommitted(),
 		})),
-		kgo.FetchIsolationLevel(choose(p, "isolation.level", "read_uncommitted", map[string]kgo.IsolationLevel{
-			"read_uncommitted": kgo.ReadUncommitted(), "read_committed": kgo.ReadCommitted(),
-		})),
+		kgo.FetchIsolationLevel([]kgo.IsolationLevel{kgo.ReadUncommitted(), kgo.ReadCommitted()}[k.isolation]),
 	)
-	k := &consumption{Consumer: s, c: c, client: client, doc: doc, size: int(size), duration: time.Duration(millis) * time.Millisecond}
-	return k.work, err
+	if err != nil {
+		return nil, err
+	}
+	k.client.AddConsumeTopics(s.Topics...) // joins the group, so keepStart has its client by now
+	return k.work, nil
 }
 
 func (k *consumption) work() error {
@@ -214,13 +238,7 @@ func (k *consumption) run(records []*kgo.Record) (last bool, err error) {
 }
 
 func (k *consumption) rows(records []*kgo.Record) (batches []*row.Batch, err error) {
-	var fields []MessageField
-	layout := row.NewLayout()
-	for _, f := range k.Fields {
-		if f.Type = cmp.Or(f.Type, value.String); f.Name != "" {
-			fields, layout = append(fields, f), layout.Add(value.TypeDefaults(f.Name, f.Type))
-		}
-	}
+	fields, layout := k.named()
 	rows, values := row.NewBuilder(layout), make([]value.Value, len(fields))
 	for i, r := range records {
 		for at, f := range fields {

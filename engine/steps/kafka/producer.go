@@ -1,7 +1,9 @@
 package kafka
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -59,7 +61,9 @@ func (s *Producer) send(c *step.Context, client *kgo.Client, b *row.Batch) error
 	}
 	records := make([]*kgo.Record, b.Len)
 	for i := range records {
-		records[i] = &kgo.Record{Key: keys[i], Value: messages[i]}
+		if records[i] = (&kgo.Record{Value: messages[i]}); len(keys[i]) > 0 { // as in Kettle, a blank key is no key
+			records[i].Key = keys[i]
+		}
 	}
 	// The client holds on to a message whose fate it does not know, whatever its context says.
 	sent := make(chan error, 1)
@@ -77,7 +81,7 @@ func (s *Producer) send(c *step.Context, client *kgo.Client, b *row.Batch) error
 	return c.Send(b)
 }
 
-// bytesOf gives a Binary field's bytes and another's text, and nil for a null or with no field.
+// bytesOf writes what Kafka's own serializers do, and the text of a type that has none. It gives nil for a null or with no field.
 func bytesOf(c *step.Context, b *row.Batch, field string) ([][]byte, error) {
 	all := make([][]byte, b.Len)
 	if field == "" {
@@ -96,6 +100,10 @@ func bytesOf(c *step.Context, b *row.Batch, field string) ([][]byte, error) {
 		case column.IsNull(i):
 		case column.Type == value.Binary:
 			all[i] = []byte(column.Value(i).Text())
+		case column.Type == value.Integer:
+			all[i] = binary.BigEndian.AppendUint64(nil, uint64(column.Value(i).Int()))
+		case column.Type == value.Number:
+			all[i] = binary.BigEndian.AppendUint64(nil, math.Float64bits(column.Value(i).Float()))
 		default:
 			all[i] = formatter.Append([]byte{}, column, i)
 		}
