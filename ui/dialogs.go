@@ -41,7 +41,8 @@ func (e *Editor) formOptions(node *graph.Node) forms.Options {
 
 // EditNode opens the dialog of a step or entry.
 func (e *Editor) EditNode(node *graph.Node) *forms.Form {
-	return forms.EditNode(e.Window.Canvas(), node, e.formOptions(node))
+	e.form = forms.EditNode(e.Window.Canvas(), node, e.formOptions(node))
+	return e.form
 }
 
 func (e *Editor) editSettings() {

@@ -35,6 +35,7 @@ type Editor struct {
 	ctx     context.Context // ends when the editor closes
 	tab     *Tab
 	results *results
+	form    *forms.Form  // of the step or entry that was last opened
 	menuAt  *graph.Point // where the context menu was, while its command runs
 
 	file       fileState
@@ -100,7 +101,7 @@ func (e *Editor) shown() {
 }
 
 func (e *Editor) heading() widgets.Tab {
-	tab := widgets.Tab{Title: e.Doc.Name(), Tip: e.Doc.Filename(), Icon: iconOf(e.Doc.Kind()), Dirty: e.Doc.Dirty()}
+	tab := widgets.Tab{Title: e.Doc.Name(), Tip: e.Doc.Filename(), Icon: iconOf(e.Doc.Kind()), Dirty: e.unsaved()}
 	// A copied file keeps its document's name.
 	if tab.Tip != "" && slices.ContainsFunc(e.Window.Editors(), func(other *Editor) bool { return other != e && other.Doc.Name() == tab.Title }) {
 		tab.Title = filepath.Base(tab.Tip)

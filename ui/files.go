@@ -215,7 +215,7 @@ func (e *Editor) store(filename string, careful bool, saved func()) {
 			case err != nil:
 				e.Window.Fail(err)
 			default:
-				e.file.version, e.file.comment = version, ""
+				e.file.version, e.file.comment, e.file.gone, e.file.warned = version, "", false, false
 				e.Window.state.Remember(name)
 				stored(name)
 				e.saved(saved, next)
@@ -242,7 +242,7 @@ func (e *Editor) askToOverwrite(saved func()) {
 }
 
 func (w *Window) dirty() []*Editor {
-	return slices.DeleteFunc(w.Editors(), func(e *Editor) bool { return !e.Doc.Dirty() })
+	return slices.DeleteFunc(w.Editors(), func(e *Editor) bool { return !e.unsaved() })
 }
 
 func (w *Window) saveAll() {
@@ -262,13 +262,13 @@ func (w *Window) settle(tabs []*Tab, each func(*Tab), done func()) {
 		return
 	}
 	e, next := tabs[0].editor, func() { each(tabs[0]); w.settle(tabs[1:], each, done) }
-	if e == nil || !e.Doc.Dirty() && !e.running() {
+	if e == nil || !e.unsaved() && !e.running() {
 		next()
 		return
 	}
 	w.Select(e.tab)
 	askToSave := func() {
-		if !e.Doc.Dirty() {
+		if !e.unsaved() {
 			next()
 			return
 		}

@@ -4,16 +4,15 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"sync"
 	"time"
 
 	"fyne.io/fyne/v2/lang"
 
 	"spoon/graph"
+	"spoon/ui/forms"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
 )
@@ -24,9 +23,17 @@ const keepInterval = 2 * time.Second
 type keeper struct {
 	disk    sync.Mutex // one round at a time writes
 	drafts  *workspace.Drafts
-	drafted map[string]int // the revision of each draft on disk, by its id; nil until those of last time are recovered
+	drafted map[string]progress // what each draft on disk holds, by its id; nil until those of last time are recovered
 	stored  workspace.State
+	failed  bool // the last round did, so the next writes all again
 	settled bool // the user has had their say on all unsaved work
+}
+
+// progress tells the states of an editor's unsaved work apart.
+type progress struct {
+	revision int
+	form     *forms.Form
+	typed    int
 }
 
 // fileState is what an editor knows of its file.
@@ -36,6 +43,9 @@ type fileState struct {
 	draftID string
 	comment string // for the revision that is being saved
 	saving  bool
+	looking bool
+	gone    bool   // the file is there no more
+	warned  bool   // the banner says that it has gone or changed
 	next    func() // a save that waits for this one
 }
 
@@ -57,7 +67,7 @@ func (w *Window) recoverDrafts() <-chan struct{} {
 }
 
 func (w *Window) showDrafts(left []workspace.Draft) (err error) {
-	w.keeper.drafted = map[string]int{}
+	w.keeper.drafted = map[string]progress{}
 	for _, draft := range left {
 		doc, failure := graph.Parse(draft.Data, draft.Filename)
 		if err = errors.Join(err, failure); failure != nil {
@@ -68,7 +78,7 @@ func (w *Window) showDrafts(left []workspace.Draft) (err error) {
 		if w.tabs = append(w.tabs, e.tab); w.current.awaits == "" {
 			w.Select(e.tab)
 		}
-		e.file.version, e.file.draftID, w.keeper.drafted[draft.ID] = draft.Based, draft.ID, e.revision
+		e.file.version, e.file.draftID, w.keeper.drafted[draft.ID] = draft.Based, draft.ID, progress{revision: e.revision}
 		e.fileBanner.show(lang.L("These unsaved changes were recovered after Spoon ended unexpectedly."),
 			widgets.NewButton(lang.L("Save"), func() { e.Save(nil) }), widgets.NewButton(lang.L("Dismiss"), e.fileBanner.hide))
 	}
@@ -99,18 +109,24 @@ func (w *Window) noteState() {
 func (w *Window) writes() func() error {
 	k := &w.keeper
 	var writes []func() error
-	if !reflect.DeepEqual(w.state, k.stored) {
+	if k.failed || !reflect.DeepEqual(w.state, k.stored) {
 		k.stored, writes = w.state, append(writes, w.state.Save)
 	}
 	gone := maps.Clone(k.drafted)
-	for _, e := range w.dirty() {
-		revision, had := k.drafted[e.file.draftID]
-		if delete(gone, e.file.draftID); had && revision == e.revision {
+	for _, e := range w.Editors() {
+		now, work := progress{revision: e.revision}, func() *graph.Document { return e.Doc }
+		if f := e.form; f != nil && !f.Closed() && f.Edited() {
+			now.form, now.typed, work = f, f.Changes(), f.Unconfirmed
+		} else if !e.unsaved() {
 			continue
 		}
-		if data, err := e.Doc.Bytes(); err == nil {
+		last, had := k.drafted[e.file.draftID]
+		if delete(gone, e.file.draftID); had && last == now && !k.failed {
+			continue
+		}
+		if data, err := work().Bytes(); err == nil {
 			draft := workspace.Draft{ID: e.file.draftID, Filename: e.Doc.Filename(), Based: e.file.version, Data: data}
-			k.drafted[draft.ID], writes = e.revision, append(writes, func() error { return k.drafts.Keep(draft) })
+			k.drafted[draft.ID], writes = now, append(writes, func() error { return k.drafts.Keep(draft) })
 		}
 	}
 	for id := range gone {
@@ -128,25 +144,17 @@ func (w *Window) writes() func() error {
 func (w *Window) keep() {
 	w.noteState()
 	write := w.writes()
-	var looks []func() func()
 	for _, e := range w.Editors() {
-		looks = append(looks, e.lookAtFile())
+		e.watchFile()
 	}
 	w.keeper.disk.Lock()
 	w.Background(func(context.Context) (func(), error) {
 		failure := write()
 		w.keeper.disk.Unlock()
-		var findings []func()
-		for _, look := range looks {
-			findings = append(findings, look())
-		}
 		system, _ := systemVariables() // a run reports a faulty kettle.properties
 		return func() {
-			if failure != nil {
+			if w.keeper.failed = failure != nil; failure != nil {
 				w.Notify(lang.L("Autosave failed:") + " " + failure.Error())
-			}
-			for _, report := range slices.DeleteFunc(findings, func(f func()) bool { return f == nil }) {
-				report()
 			}
 			w.setSystem(system)
 			time.AfterFunc(keepInterval, func() { w.do(w.keep) })
@@ -159,54 +167,6 @@ func (w *Window) setSystem(system map[string]string) {
 		if w.system = system; w.Editor() != nil {
 			w.Editor().check()
 		}
-	}
-}
-
-// lookAtFile gives the function that looks, off the UI goroutine, which gives the one that reports on it, or nil.
-func (e *Editor) lookAtFile() func() func() {
-	filename, known := e.Doc.Filename(), e.file
-	return func() func() {
-		info, err := os.Stat(filename)
-		if err != nil || known.saving || info.ModTime().Equal(known.seen) {
-			return nil
-		}
-		now, err := workspace.Current(filename)
-		return func() {
-			if err != nil || e.file.saving || e.file.version != known.version || e.Doc.Filename() != filename {
-				return
-			}
-			if e.file.seen = info.ModTime(); now != known.version {
-				e.fileBanner.show(lang.L("Another program has changed this file."), widgets.NewButton(lang.L("Reload"), e.reload),
-					widgets.NewButton(lang.L("Keep mine"), func() { e.file.version = now; e.Doc.MarkDirty(); e.fileBanner.hide(); e.changed() }))
-			}
-		}
-	}
-}
-
-// reload replaces the editor with one of the file as it is now.
-func (e *Editor) reload() {
-	w, filename := e.Window, e.Doc.Filename()
-	load := func() {
-		read := w.reader()
-		w.Background(func(context.Context) (func(), error) {
-			doc, version, err := read(filename)
-			return func() {
-				if slices.Contains(w.tabs, e.tab) && err == nil {
-					fresh := w.newEditor(doc)
-					fresh.file.version, fresh.options = version, e.options
-					w.replace(e.tab, fresh.tab)
-					w.Select(fresh.tab)
-				}
-			}, err
-		})
-	}
-	switch {
-	case e.running():
-		w.Fail(errors.New(lang.L("Stop the run first.")))
-	case e.Doc.Dirty():
-		widgets.Ask(w.Canvas(), lang.L("Reload"), lang.L("Discard your changes?"), widgets.Answer{Label: lang.L("Discard"), Action: load})
-	default:
-		load()
 	}
 }
 

@@ -143,6 +143,7 @@ func (w *Window) showProperties(text string) {
 	var dialog *widgets.Dialog
 	dialog = widgets.ShowDialog(w.Canvas(), widgets.DialogOptions{
 		Title: vars.PropertiesFile(), Icon: theme.Icon("job/file-properties"), Content: code, Focus: code.Input(), Confirm: lang.L("Save"), Size: fyne.NewSize(820, 560),
+		OnCancel: func() bool { return code.Text() == text || dialog.AskToDiscard() },
 		OnConfirm: func() error {
 			edited := code.Text()
 			if edited == text {

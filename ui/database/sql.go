@@ -162,7 +162,7 @@ func (e *sqlEditor) mayClose() bool {
 	case e.cancel != nil:
 		widgets.Ask(e.tools.Canvas, e.Title(), lang.L("A statement is still running."), widgets.Answer{Label: lang.L("Stop and close"), Action: e.Close})
 	case e.code.Text() != e.settled:
-		widgets.Ask(e.tools.Canvas, e.Title(), lang.L("Discard your changes?"), widgets.Answer{Label: lang.L("Discard"), Action: e.Close})
+		e.AskToDiscard()
 	default:
 		return true
 	}

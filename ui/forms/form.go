@@ -35,6 +35,7 @@ type Form struct {
 	patterns  map[string]string // what is wrong with the wildcards seen so far
 	infoSteps []string
 	storing   bool
+	changes   int
 }
 
 // Show opens a dialog on a copy of settings, a pointer to a tagged struct. On OK, accept gets the copy,
@@ -106,10 +107,16 @@ func (f *Form) draft() Draft {
 		scope.Doc = scope.Doc.Clone()
 	}
 	if f.node != nil {
-		draft.Node = scope.Doc.NodeCopy(f.node.Name(), f.node.Nr())
-		_ = scope.Doc.Edit("", func() error { f.sheet.record.Write(draft.Node.Element()); return nil })
+		draft.Node = f.writeIn(scope.Doc, f.sheet.record)
 	}
 	return draft
+}
+
+// writeIn gives settings to the form's node in a copy of its document.
+func (f *Form) writeIn(doc *graph.Document, record spec.Record) *graph.Node {
+	node := doc.NodeCopy(f.node.Name(), f.node.Nr())
+	_ = doc.Edit("", func() error { record.Write(node.Element()); doc.ShareSettings(node); return nil })
+	return node
 }
 
 // review follows each change: it disables what no longer applies, and shows what is wrong.
@@ -117,6 +124,7 @@ func (f *Form) review() {
 	if f.Dialog == nil {
 		return
 	}
+	f.changes++
 	f.loadFields()
 	f.made = f.sheet.record.Texts(spec.NewField)
 	problems := f.sheet.review()
@@ -163,31 +171,6 @@ func (f *Form) finish(edited spec.Record) {
 	} else if !errors.Is(err, widgets.ErrStayOpen) {
 		f.SetError(err)
 	}
-}
-
-// mayCancel asks before edited code is thrown away.
-func (f *Form) mayCancel() bool {
-	for role := range languages {
-		if role != spec.Lines && !slices.Equal(f.original.Texts(role), f.sheet.record.Texts(role)) {
-			return f.askToDiscard()
-		}
-	}
-	return true
-}
-
-// mayEscape asks about edited grids too, since one Esc more than a cell's editor needs would lose them.
-func (f *Form) mayEscape() bool {
-	for _, s := range f.original.Schema.Settings {
-		if s.Kind == spec.List && !slices.EqualFunc(f.original.Items(s), f.sheet.record.Items(s), spec.Record.Equal) {
-			return f.askToDiscard()
-		}
-	}
-	return true
-}
-
-func (f *Form) askToDiscard() bool {
-	widgets.Ask(f.canvas, f.options.Title, lang.L("Discard your changes?"), widgets.Answer{Label: lang.L("Discard"), Action: f.Close})
-	return false
 }
 
 // settingsHelp lists, in Markdown, the settings that have something to say.

@@ -161,8 +161,10 @@ func (f *Form) editPart(item spec.Record, s *spec.Setting, done func(spec.Record
 	if name := itemName(item); name != "" {
 		title += ": " + name
 	}
-	widgets.ShowDialog(f.canvas, widgets.DialogOptions{
+	var dialog *widgets.Dialog
+	dialog = widgets.ShowDialog(f.canvas, widgets.DialogOptions{
 		Title: title, Content: c.object, Focus: c.input, Size: dialogSize(max(c.width, 560), 320),
+		OnEscape: func() bool { return sh.record.Equal(item) || dialog.AskToDiscard() },
 		OnConfirm: func() error {
 			if c.commit != nil {
 				if err := c.commit(); err != nil {

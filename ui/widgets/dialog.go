@@ -186,6 +186,12 @@ func (d *Dialog) Cancel() {
 	}
 }
 
+// AskToDiscard closes the dialog if the user agrees to lose its changes. It gives false, for OnCancel.
+func (d *Dialog) AskToDiscard() bool {
+	Ask(d.canvas, d.Title(), lang.L("Discard your changes?"), Answer{Label: lang.L("Discard"), Action: d.Close})
+	return false
+}
+
 // Close removes the dialog and cancels its background work. Dialogs over it stay.
 func (d *Dialog) Close() {
 	if d.Closed() {
