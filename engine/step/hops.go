@@ -37,13 +37,16 @@ type Hops interface {
 	Send(b *row.Batch) error
 	// SendTo hands rows to one step.
 	SendTo(target string, b *row.Batch) error
-	// Route hands each target its rows of b. Unlike several calls of SendTo, it keeps b's order in previews and captures.
-	Route(b *row.Batch, shares ...Share) error
+	// Route hands each target its Rows. Unlike several calls of SendTo, it keeps b's order in previews and captures.
+	Route(b *row.Batch, shares []Share) error
 	// HasTarget reports whether an enabled hop, other than the error hop, leads to the step.
 	HasTarget(step string) bool
 
 	// HasErrorHop reports whether Reject has somewhere to send rows.
 	HasErrorHop() bool
+	// MayReadAhead reports whether rows may be read before those in hand are rejected.
+	// They may not where the error hop limits the share of errors among the rows read.
+	MayReadAhead() bool
 	// Reject sends the rows of b that the faults name down the error hop. A row may have several faults.
 	// With no error hop, or past its limits, it returns a *RowError.
 	Reject(b *row.Batch, faults []value.Fault) error
@@ -53,6 +56,7 @@ type Hops interface {
 type Share struct {
 	Target string
 	Places []int32
+	Rows   *row.Batch // those rows, which Context.Routing fills in
 }
 
 // RowError is the fault that ends a step, and the row of the batch at which it does.

@@ -10,65 +10,27 @@ type Mapper func(in *row.Batch) ([]*value.Column, []value.Fault)
 
 // Map is the work of a step that makes one row from each row. It calls bind when the first batch arrives.
 func Map(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
-	return mapBatches(c, bind, inTurn)
+	return InTurn(c, delivering(c, bind))
 }
 
 // MapParallel is Map for a Mapper that keeps nothing between batches and is safe for concurrent use.
 // It uses spare cores, and keeps the rows in order.
 func MapParallel(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
-	// An error hop's limits count the rows read, so there the step must not read ahead.
-	if c.HasErrorHop() {
-		return Map(c, bind)
-	}
-	return mapBatches(c, bind, inParallel)
+	return Parallel(c, delivering(c, bind))
 }
 
 // MapSingly is Map for a Mapper that waits for a server at each row. It sends each row on as soon as it is done.
 func MapSingly(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
-	return mapBatches(c, bind, singly)
+	return eachPiece(c, false, sliced(1, delivering(c, bind)))
 }
 
-// pace is how a Mapper is given its rows.
-type pace uint8
-
-const (
-	inTurn pace = iota
-	inParallel
-	singly
-)
-
-type mapped struct {
-	in, out *row.Batch
-	faults  []value.Fault
-}
-
-func mapBatches(c *Context, bind func(in, out *row.Layout) (Mapper, error), pace pace) Work {
-	deliver := func(m mapped) error { return c.Deliver(m.in, m.out, m.faults) }
-	ordered := NewOrdered(c, deliver)
-	var mapper Mapper
-	var out *row.Layout
-	apply := func(b *row.Batch) mapped {
-		columns, faults := mapper(b)
-		return mapped{b, &row.Batch{Layout: out, Columns: columns, Len: b.Len}, faults}
-	}
-	return func() error {
-		return ordered.Finish(c.Each(func(b *row.Batch) (err error) {
-			if mapper == nil {
-				if out, mapper, err = Bind(c, b.Layout, bind); err != nil {
-					return err
-				}
-			}
-			switch pace {
-			case inTurn:
-				return deliver(apply(b))
-			case inParallel:
-				return ordered.Go(func() (mapped, error) { return apply(b), nil })
-			}
-			for i := 0; i < b.Len && err == nil; i++ {
-				err = deliver(apply(b.Slice(i, i+1)))
-			}
-			return err
-		}))
+func delivering(c *Context, bind func(in, out *row.Layout) (Mapper, error)) func(in, out *row.Layout) (Handler, error) {
+	return func(in, out *row.Layout) (Handler, error) {
+		mapper, err := bind(in, out)
+		return func(b *row.Batch) Sending {
+			columns, faults := mapper(b)
+			return func() error { return c.Deliver(b, &row.Batch{Layout: out, Columns: columns, Len: b.Len}, faults) }
+		}, err
 	}
 }
 

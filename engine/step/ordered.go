@@ -5,6 +5,9 @@ import (
 	"runtime"
 )
 
+// More pieces than this in flight cost memory, and seldom find a free core beside the other steps.
+const mostInFlight = 16
+
 // Ordered does pieces of work on all cores, and delivers their results in order on the step's goroutine.
 type Ordered[T any] struct {
 	deliver func(T) error
@@ -21,8 +24,6 @@ type piece[T any] struct {
 
 // NewOrdered makes a queue that empties itself before the step waits for input, and is waited for when the step ends.
 func NewOrdered[T any](c *Context, deliver func(T) error) *Ordered[T] {
-	// More pieces than this in flight cost memory, and seldom find a free core beside the other steps.
-	const mostInFlight = 16
 	o := &Ordered[T]{deliver: deliver, limit: min(runtime.GOMAXPROCS(0)+1, mostInFlight)}
 	c.BeforeWait(o.Flush)
 	c.OnClose(func(Outcome) error {

@@ -93,8 +93,7 @@ func (c *stepCopy) SendTo(target string, b *row.Batch) error {
 	return c.sendTo(target, b)
 }
 
-func (c *stepCopy) Route(b *row.Batch, shares ...step.Share) error {
-	shares = slices.DeleteFunc(slices.Clone(shares), func(s step.Share) bool { return s.Target == "" })
+func (c *stepCopy) Route(b *row.Batch, shares []step.Share) error {
 	if c.t.options.Tap != nil || c.ctx.Log.Enabled(logs.Rowlevel) {
 		var sent []int32
 		for _, share := range shares {
@@ -104,7 +103,7 @@ func (c *stepCopy) Route(b *row.Batch, shares ...step.Share) error {
 		c.observe(b.Take(sent))
 	}
 	for _, share := range shares {
-		if err := c.sendTo(share.Target, b.Keep(share.Places)); err != nil {
+		if err := c.sendTo(share.Target, share.Rows); err != nil {
 			return err
 		}
 	}

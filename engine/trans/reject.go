@@ -42,6 +42,8 @@ func (h *errorHop) readSettings() error {
 
 func (c *stepCopy) HasErrorHop() bool { return c.errorHop != nil }
 
+func (c *stepCopy) MayReadAhead() bool { return c.errorHop == nil || c.errorHop.maxPercent <= 0 }
+
 func (c *stepCopy) Reject(b *row.Batch, faults []value.Fault) error {
 	if len(faults) == 0 {
 		return nil
@@ -70,7 +72,7 @@ func (h *errorHop) reject(b *row.Batch, faults []value.Fault) error {
 	var failure error
 	for len(faults) > 0 && failure == nil {
 		at, n := faults[0].Row, 1
-		for n < len(faults) && faults[n].Row == at {
+		for n < len(faults) && faults[n].Row == at && !faults[n].Apart {
 			n++
 		}
 		read := max(readBefore+int64(at)+1, counts.Rejected.Load()+1)
@@ -85,7 +87,7 @@ func (h *errorHop) reject(b *row.Batch, faults []value.Fault) error {
 		}
 		faults = faults[n:]
 	}
-	return cmp.Or(failure, h.route.send(h.withDetails(b.Keep(places), details.Batch()), false))
+	return cmp.Or(failure, h.route.send(h.withDetails(b.Take(places), details.Batch()), false))
 }
 
 // explain gives the count, descriptions, fields and codes for one row's faults.

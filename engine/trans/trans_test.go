@@ -185,15 +185,16 @@ func TestPauseStopAndSafeStop(t *testing.T) {
 func TestErrorHopLimitsCountRows(t *testing.T) {
 	// Of the ids 0 to 19, these are rejected: 3, 7, 11, 15, 19.
 	rejecter := steptest.Do(func(c *step.Context) error {
-		return c.Each(func(b *row.Batch) error {
-			var faults []value.Fault
-			for i, id := range b.Columns[0].Ints {
-				if id%4 == 3 {
-					faults = append(faults, value.Fault{Row: i, Field: "id", Code: "X1", Err: errors.New("odd one")})
+		return step.MapParallel(c, func(_, _ *row.Layout) (step.Mapper, error) {
+			return func(b *row.Batch) (_ []*value.Column, faults []value.Fault) {
+				for i, id := range b.Columns[0].Ints {
+					if id%4 == 3 {
+						faults = append(faults, value.Fault{Row: i, Field: "id", Code: "X1", Err: errors.New("odd one")})
+					}
 				}
-			}
-			return c.Deliver(b, b, faults)
-		})
+				return b.Columns, faults
+			}, nil
+		})()
 	})
 	for _, c := range []struct{ most, percent, minRows, failure string }{
 		{most: "5"}, {most: "4", failure: "5 rows were rejected"},

@@ -28,6 +28,7 @@ type Fault struct {
 	Field string // for an error hop's fields column
 	Code  string // for an error hop's codes column
 	Count int    // for an error hop's count column; 0 means 1
+	Apart bool   // an error hop gets the row once more for it, where it otherwise joins a row's faults
 	Err   error
 }
 

@@ -99,8 +99,7 @@ func (p *parallel) handle(b *row.Batch) error {
 		}()
 		return w.mapBatch(b)
 	})
-	// An error hop's limits count the rows read, so there the step must not read ahead.
-	if err == nil && p.step.Context().HasErrorHop() {
+	if err == nil && !p.step.Context().MayReadAhead() {
 		return p.queue.Flush()
 	}
 	return err

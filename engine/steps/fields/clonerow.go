@@ -1,8 +1,8 @@
 package fields
 
 import (
-	"cmp"
 	"fmt"
+	"iter"
 
 	"spoon/engine/row"
 	"spoon/engine/spec"
@@ -40,19 +40,13 @@ func (s *CloneRow) Layout(d *step.Design) (*row.Layout, error) {
 }
 
 func (s *CloneRow) Open(c *step.Context) (step.Work, error) {
-	var out *row.Layout
-	var counts step.FieldReader
-	return func() error {
-		return c.Each(func(b *row.Batch) (err error) {
-			if out == nil {
-				out, counts, err = step.Bind(c, b.Layout, func(in, _ *row.Layout) (step.FieldReader, error) { return s.counts(c, in) })
-				if err != nil {
-					return err
-				}
-			}
-			return s.clone(c, out, b, counts)
-		})
-	}, nil
+	return step.ParallelPieces(c, func(in, out *row.Layout) (step.Divider, error) {
+		read, err := s.counts(c, in)
+		return func(b *row.Batch) iter.Seq[step.Piece] {
+			counts, _ := read(b)
+			return s.pieces(c, out, b, counts)
+		}, err
+	}), nil
 }
 
 func (s *CloneRow) counts(c *step.Context, in *row.Layout) (step.FieldReader, error) {
@@ -65,32 +59,44 @@ func (s *CloneRow) counts(c *step.Context, in *row.Layout) (step.FieldReader, er
 	}, err
 }
 
-func (s *CloneRow) clone(c *step.Context, out *row.Layout, b *row.Batch, read step.FieldReader) error {
-	var places []int32
-	var flags, numbers []int64
-	flush := func() error {
-		rows := b.Take(places)
-		if rows.Layout = out; s.AddFlag {
-			rows.Columns = append(rows.Columns, &value.Column{Type: value.Boolean, Ints: flags})
-		}
-		if s.AddNumber {
-			rows.Columns = append(rows.Columns, &value.Column{Type: value.Integer, Ints: numbers})
-		}
-		places, flags, numbers = places[:0], make([]int64, 0, len(flags)), make([]int64, 0, len(flags))
-		return c.Send(rows)
+// pieces makes a batch's worth of clones at a time, since one row may have millions.
+func (s *CloneRow) pieces(c *step.Context, out *row.Layout, b *row.Batch, counts *value.Column) iter.Seq[step.Piece] {
+	piece := func(places []int32, numbers []int64, failure error) step.Piece {
+		return func() step.Sending { return c.Sending(s.clones(out, b, places, numbers), failure) }
 	}
-	counts, _ := read(b)
-	for i := range b.Len {
-		if counts.IsNull(i) {
-			return cmp.Or(flush(), fmt.Errorf("the field %q holds no number of clones in the row %s", s.CountField, b.Describe(i)))
-		}
-		for nr := range max(counts.Ints[i], 0) + 1 {
-			if places, flags, numbers = append(places, int32(i)), append(flags, min(nr, 1)), append(numbers, nr); len(places) >= c.BatchSize {
-				if err := flush(); err != nil {
-					return err
+	return func(yield func(step.Piece) bool) {
+		var places []int32
+		var numbers []int64
+		for i := range b.Len {
+			if counts.IsNull(i) {
+				yield(piece(places, numbers, fmt.Errorf("the field %q holds no number of clones in the row %s", s.CountField, b.Describe(i))))
+				return
+			}
+			for nr := range max(counts.Ints[i], 0) + 1 {
+				if places, numbers = append(places, int32(i)), append(numbers, nr); len(places) < c.BatchSize {
+					continue
 				}
+				if !yield(piece(places, numbers, nil)) {
+					return
+				}
+				places, numbers = make([]int32, 0, c.BatchSize), make([]int64, 0, c.BatchSize)
 			}
 		}
+		yield(piece(places, numbers, nil))
 	}
-	return flush()
+}
+
+func (s *CloneRow) clones(out *row.Layout, b *row.Batch, places []int32, numbers []int64) *row.Batch {
+	rows := b.Take(places)
+	if rows.Layout = out; s.AddFlag {
+		flags := value.NewColumn(value.Boolean, rows.Len)
+		for i, nr := range numbers {
+			flags.Ints[i] = min(nr, 1)
+		}
+		rows.Columns = append(rows.Columns, flags)
+	}
+	if s.AddNumber {
+		rows.Columns = append(rows.Columns, &value.Column{Type: value.Integer, Ints: numbers})
+	}
+	return rows
 }

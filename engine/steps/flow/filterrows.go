@@ -57,19 +57,11 @@ func (s *FilterRows) Open(c *step.Context) (step.Work, error) {
 		return name
 	}
 	onTrue, onFalse := existing(s.SendTrueTo), existing(s.SendFalseTo)
-	var test condition.Test
-	return func() error {
-		return c.Each(func(b *row.Batch) (err error) {
-			if test == nil {
-				if test, err = s.Condition.Compile(c.Values, b.Layout); err != nil {
-					return err
-				}
-			}
+	return step.Parallel(c, func(in, _ *row.Layout) (step.Handler, error) {
+		test, err := s.Condition.Compile(c.Values, in)
+		return func(b *row.Batch) step.Sending {
 			yes, no, failure := test.Split(b)
-			if onTrue == "" && onFalse == "" {
-				return cmp.Or(failure, c.Send(b.Keep(yes)))
-			}
-			return cmp.Or(failure, c.Route(b, step.Share{Target: onTrue, Places: yes}, step.Share{Target: onFalse, Places: no}))
-		})
-	}, nil
+			return c.Split(b, yes, no, onTrue, onFalse, failure)
+		}, err
+	}), nil
 }

@@ -44,7 +44,6 @@ type switchboard struct {
 	at        int
 	converter *value.Converter
 	keys      *value.KeyEncoder
-	key       []byte
 
 	targets         []string
 	byKey           map[string][]int
@@ -99,59 +98,52 @@ func (w *switchboard) with(list []int, target string) []int {
 	return list
 }
 
-func (w *switchboard) targetsOf(column *value.Column, i int) []int {
+// targetsOf uses key as room for the value's key.
+func (w *switchboard) targetsOf(column *value.Column, i int, key *[]byte) []int {
 	switch {
 	case w.env.IsNullAt(column, i):
 		return w.onNull
 	case w.parts == nil:
-		w.key = w.keys.Append(w.key[:0], column, i)
+		*key = w.keys.Append((*key)[:0], column, i)
 	default:
 		found := slices.IndexFunc(w.parts, func(part string) bool { return strings.Contains(column.Strings[i], part) })
 		if found < 0 {
 			return w.onOther
 		}
-		w.key = w.keys.AppendValue(w.key[:0], value.OfString(w.parts[found]))
+		*key = w.keys.AppendValue((*key)[:0], value.OfString(w.parts[found]))
 	}
-	if targets, ok := w.byKey[string(w.key)]; ok {
+	if targets, ok := w.byKey[string(*key)]; ok {
 		return targets
 	}
 	return w.onOther
 }
 
-func (w *switchboard) route(c *step.Context, b *row.Batch) error {
+// share sorts the rows before the first whose value is not of the cases' type.
+func (w *switchboard) share(b *row.Batch) (shares []step.Share, failure error) {
 	column, faults := w.converter.ConvertColumn(b.Columns[w.at])
 	end := b.Len
 	if len(faults) > 0 {
-		end = faults[0].Row
+		end, failure = faults[0].Row, faults[0].Err
 	}
-	shares := make([]step.Share, len(w.targets))
+	shares = make([]step.Share, len(w.targets))
 	for nr, target := range w.targets {
 		shares[nr].Target = target
 	}
+	var key []byte
 	for i := range end {
-		for _, nr := range w.targetsOf(column, i) {
+		for _, nr := range w.targetsOf(column, i, &key) {
 			shares[nr].Places = append(shares[nr].Places, int32(i))
 		}
 	}
-	if err := c.Route(b, shares...); err != nil {
-		return err
-	}
-	if len(faults) > 0 {
-		return faults[0].Err
-	}
-	return nil
+	return shares, failure
 }
 
 func (s *SwitchCase) Open(c *step.Context) (step.Work, error) {
-	var w *switchboard
-	return func() error {
-		return c.Each(func(b *row.Batch) (err error) {
-			if w == nil {
-				if w, err = s.bind(c, b.Layout); err != nil {
-					return err
-				}
-			}
-			return w.route(c, b)
-		})
-	}, nil
+	return step.Parallel(c, func(in, _ *row.Layout) (step.Handler, error) {
+		w, err := s.bind(c, in)
+		return func(b *row.Batch) step.Sending {
+			shares, failure := w.share(b)
+			return c.Routing(b, shares, failure)
+		}, err
+	}), nil
 }

@@ -103,7 +103,7 @@ func commonType(a, b value.Type) value.Type {
 }
 
 func (s *Normaliser) Open(c *step.Context) (step.Work, error) {
-	return step.Gather(c, func(in, out *row.Layout) (step.Gatherer, error) {
+	return step.ParallelPieces(c, func(in, out *row.Layout) (step.Divider, error) {
 		u := &unpivot{c: c, out: out, kept: s.kept(in), types: &value.Column{Type: value.String, Strings: s.types()}}
 		for i, newField := range s.newFields() {
 			sources := make([]source, u.types.Len())
@@ -121,7 +121,7 @@ func (s *Normaliser) Open(c *step.Context) (step.Work, error) {
 			}
 			u.sources = append(u.sources, sources)
 		}
-		return u, nil
+		return step.Handler(u.handle).Slices(max(c.BatchSize/max(u.types.Len(), 1), 1)), nil
 	}), nil
 }
 
@@ -139,19 +139,7 @@ type source struct {
 	converter *value.Converter
 }
 
-func (u *unpivot) End() error { return nil }
-
-func (u *unpivot) Add(b *row.Batch) error {
-	size := max(u.c.BatchSize/max(u.types.Len(), 1), 1)
-	for from := 0; from < b.Len; from += size {
-		if err := u.send(b.Slice(from, min(from+size, b.Len))); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (u *unpivot) send(b *row.Batch) error {
+func (u *unpivot) handle(b *row.Batch) step.Sending {
 	count := b.Len * u.types.Len()
 	rows, types, values := make([]int32, 0, count), make([]int32, 0, count), make([]int32, 0, count)
 	for i := range int32(b.Len) {
@@ -170,11 +158,11 @@ func (u *unpivot) send(b *row.Batch) error {
 			}
 			column, faults := s.converter.ConvertColumn(b.Columns[s.place])
 			if len(faults) > 0 {
-				return faults[0].Err
+				return func() error { return faults[0].Err }
 			}
 			all.AppendColumn(column)
 		}
 		out.Columns = append(out.Columns, all.Take(values))
 	}
-	return u.c.Send(out)
+	return u.c.Sending(out, nil)
 }

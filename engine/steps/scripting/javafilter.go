@@ -1,7 +1,6 @@
 package scripting
 
 import (
-	"cmp"
 	"errors"
 
 	"spoon/engine/row"
@@ -48,23 +47,21 @@ func (s *JavaFilter) Open(c *step.Context) (step.Work, error) {
 	if routes != (c.Doc.Node(s.SendFalseTo) != nil) {
 		return nil, errors.New("choose both destination steps, or neither")
 	}
-	env := jdk.NewEnv(c.Ctx, c.Scope)
-	c.Closing(env)
-	var evaluate java.Evaluator
-	return func() error {
-		return c.Each(func(b *row.Batch) (err error) {
-			if evaluate == nil {
-				if evaluate, err = bindJava(env, s.Condition, b.Layout, value.Boolean); err != nil {
-					return err
-				}
-			}
+	var onTrue, onFalse string
+	if routes {
+		onTrue, onFalse = s.SendTrueTo, s.SendFalseTo
+	}
+	env, pace := jdk.NewEnv(c.Ctx, c.Scope), step.Parallel
+	if c.Closing(env); s.HasSideEffects() {
+		pace = step.InTurn
+	}
+	return pace(c, func(in, _ *row.Layout) (step.Handler, error) {
+		evaluate, err := bindJava(env, s.Condition, in, value.Boolean)
+		return func(b *row.Batch) step.Sending {
 			yes, no, failure := split(evaluate(b.Columns, b.Len, make([]bool, b.Len)))
-			if !routes {
-				return cmp.Or(failure, c.Send(b.Keep(yes)))
-			}
-			return cmp.Or(failure, c.Route(b, step.Share{Target: s.SendTrueTo, Places: yes}, step.Share{Target: s.SendFalseTo, Places: no}))
-		})
-	}, nil
+			return c.Split(b, yes, no, onTrue, onFalse, failure)
+		}, err
+	}), nil
 }
 
 // split sorts the rows before the first that has no answer.

@@ -1,6 +1,7 @@
 package textops
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -50,32 +51,34 @@ func (s *SplitFieldToRows) splitter() (func(string) ([]string, error), error) {
 
 func (s *SplitFieldToRows) Open(c *step.Context) (step.Work, error) {
 	split, err := s.splitter()
-	var out *row.Layout
-	var at int
-	var nr int64
-	return func() error {
-		return c.Each(func(b *row.Batch) (err error) {
-			if out == nil {
-				if out, at, err = step.Bind(c, b.Layout, func(in, _ *row.Layout) (int, error) { return findString(in, s.Field) }); err != nil {
-					return err
+	var sent int64
+	return step.Parallel(c, func(in, out *row.Layout) (step.Handler, error) {
+		at, err := findString(in, s.Field)
+		return func(b *row.Batch) step.Sending {
+			places, parts, numbers, failure := splitAll(b.Columns[at].Strings, in.Fields[at].Trim, split)
+			rows := &row.Batch{Layout: out, Columns: b.Take(places).Plus(parts, numbers)[:out.Len()], Len: len(places)}
+			return func() error {
+				for i := 0; s.Numbered && !s.Restart && i < rows.Len; i++ {
+					sent++
+					numbers.Ints[i] = sent
 				}
+				return cmp.Or(failure, c.Send(rows))
 			}
-			var places []int32
-			parts, numbers := value.EmptyColumn(value.String, b.Len), value.EmptyColumn(value.Integer, b.Len)
-			for i, text := range b.Columns[at].Strings {
-				found, err := split(b.Layout.Fields[at].Trim.Apply(text))
-				if err != nil {
-					return err
-				}
-				if s.Restart {
-					nr = 0
-				}
-				for _, part := range found {
-					nr++
-					places, parts.Strings, numbers.Ints = append(places, int32(i)), append(parts.Strings, part), append(numbers.Ints, nr)
-				}
-			}
-			return c.Send(&row.Batch{Layout: out, Columns: b.Take(places).Plus(parts, numbers)[:out.Len()], Len: len(places)})
-		})
-	}, err
+		}, err
+	}), err
+}
+
+// splitAll gives each part, the place of its text and its number there, up to the first text that cannot be split.
+func splitAll(texts []string, trim value.Trim, split func(string) ([]string, error)) (places []int32, parts, numbers *value.Column, err error) {
+	parts, numbers = value.EmptyColumn(value.String, len(texts)), value.EmptyColumn(value.Integer, len(texts))
+	for i, text := range texts {
+		found, err := split(trim.Apply(text))
+		if err != nil {
+			return places, parts, numbers, err
+		}
+		for nr, part := range found {
+			places, parts.Strings, numbers.Ints = append(places, int32(i)), append(parts.Strings, part), append(numbers.Ints, int64(nr+1))
+		}
+	}
+	return places, parts, numbers, nil
 }

@@ -69,7 +69,7 @@ func (r *binder) add(wanted bool, number int, problem string, fails func(v value
 			return nil
 		}
 		message := cmp.Or(r.Description, fmt.Sprintf("the field %q is %s, which %s", r.Field, value.Display(v), problem))
-		return &value.Fault{Row: i, Field: r.Field, Code: code, Err: errors.New(message)}
+		return &value.Fault{Row: i, Field: r.Field, Code: code, Apart: true, Err: errors.New(message)}
 	})
 }
 
@@ -153,10 +153,9 @@ func (r *binder) addList(sourced []*row.Batch) {
 			allow(sourced[i].Columns[at], sourced[i].Layout.Fields[at])
 		}
 	}
-	var key []byte
 	r.addValue(r.Sourced || len(r.Allowed) > 0, 7, "is not among the allowed values", func(v value.Value) bool {
-		key = keys.AppendValue(key[:0], v)
-		return !allowed[string(key)]
+		var room [64]byte
+		return !allowed[string(keys.AppendValue(room[:0], v))]
 	})
 }
 

@@ -33,19 +33,22 @@ func (s *Validator) Open(c *step.Context) (step.Work, error) {
 		if err != nil {
 			return err
 		}
-		var checks []check
-		bound := false
-		return c.Each(func(b *row.Batch) error {
-			for i := 0; !bound && i < len(s.Rules); i++ {
-				more, err := s.Rules[i].bind(c.Values, b.Layout, sourced[strings.ToLower(s.Rules[i].Source)])
+		return step.MapParallel(c, func(in, _ *row.Layout) (step.Mapper, error) {
+			var checks []check
+			for i := range s.Rules {
+				more, err := s.Rules[i].bind(c.Values, in, sourced[strings.ToLower(s.Rules[i].Source)])
 				if err != nil {
-					return err
+					return nil, err
 				}
 				checks = append(checks, more...)
 			}
-			bound = true
-			return s.validate(c, b, checks)
-		})
+			return func(b *row.Batch) (_ []*value.Column, faults []value.Fault) {
+				for i := range b.Len {
+					faults = append(faults, s.faultsOf(b, i, checks)...)
+				}
+				return b.Columns, faults
+			}, nil
+		})()
 	}, nil
 }
 
@@ -69,25 +72,7 @@ func (s *Validator) readSources(c *step.Context) (map[string][]*row.Batch, error
 	return sourced, nil
 }
 
-// validate rejects a row once for each of its errors, unless they are joined.
-func (s *Validator) validate(c *step.Context, b *row.Batch, checks []check) error {
-	good := make([]int32, 0, b.Len)
-	var failure error
-	for i := 0; i < b.Len && failure == nil; i++ {
-		faults := s.faultsOf(b, i, checks)
-		if len(faults) == 0 {
-			good = append(good, int32(i))
-		}
-		for n := 0; n < len(faults) && failure == nil; n++ {
-			failure = c.Reject(b, faults[n:n+1])
-		}
-	}
-	if err := c.Send(b.Keep(good)); failure == nil {
-		return err
-	}
-	return failure
-}
-
+// faultsOf rejects a row once for each of its errors, unless they are joined.
 func (s *Validator) faultsOf(b *row.Batch, i int, checks []check) (faults []value.Fault) {
 	for _, check := range checks {
 		if fault := check(b, i); fault != nil {

@@ -82,23 +82,21 @@ func (s *Transform) parameters(c *step.Context, in *row.Layout) (func([]value.Va
 }
 
 func (s *Transform) Open(c *step.Context) (step.Work, error) {
-	options := xslt.Options{Output: s.Output, Message: func(text string) { c.Log.Basicf("%s", text) }}
-	return step.EachRow(c, func(in, _ *row.Layout) (step.RowFunc, error) {
+	return step.MapRows(c, func(in, _ *row.Layout) (step.RowMapper, error) {
+		options := xslt.Options{Output: s.Output, Message: func(text string) { c.Log.Basicf("%s", text) }}
 		document, documentErr := files.TextOf(c, in, s.Field)
 		sheetFor, sheetErr := compiledFor(c, in, s.InField, s.SheetField, s.SheetFile, func(source string) (*xslt.Stylesheet, error) { return s.compile(c, source) })
 		parameters, parametersErr := s.parameters(c, in)
-		return func(values []value.Value, out *step.RowWriter) error {
+		return func(values []value.Value) ([]value.Value, error) {
 			var text string
 			sheet, err := sheetFor(values)
 			if options.Parameters = parameters(values); err == nil {
 				text, _, err = sheet.Transform(c.Ctx, xmltree.ScannerOf(document(values)), options)
 			}
-			if c.Ctx.Err() != nil {
-				return step.ErrStopped
-			} else if err != nil {
-				return step.BadRow(s.Result, "XSLT01", err)
+			if err != nil {
+				return nil, step.BadRow(s.Result, "XSLT01", err)
 			}
-			return out.Add(append(values, value.OfString(text))...)
+			return append(values, value.OfString(text)), nil
 		}, errors.Join(documentErr, sheetErr, parametersErr)
 	}), nil
 }

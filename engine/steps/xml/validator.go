@@ -65,7 +65,7 @@ func (s *Validator) verdict(valid bool) value.Value {
 }
 
 func (s *Validator) Open(c *step.Context) (step.Work, error) {
-	return step.EachRow(c, func(in, _ *row.Layout) (step.RowFunc, error) {
+	return step.MapRows(c, func(in, _ *row.Layout) (step.RowMapper, error) {
 		document, documentErr := files.TextOf(c, in, s.Field)
 		schemaFor, schemaErr := compiledFor(c, in, s.Source == "fieldname", s.SchemaField, s.SchemaFile, func(name string) (*xsd.Schema, error) {
 			file, err := vfs.Resolve(c.Vars, name)
@@ -74,21 +74,19 @@ func (s *Validator) Open(c *step.Context) (step.Work, error) {
 			}
 			return xsd.Load(c.Ctx, c.Vars, file)
 		})
-		return func(values []value.Value, out *step.RowWriter) error {
+		return func(values []value.Value) ([]value.Value, error) {
 			var finding error
 			schema, err := schemaFor(values)
 			if err == nil {
 				finding, err = s.check(c, schema, document(values))
 			}
-			if c.Ctx.Err() != nil {
-				return step.ErrStopped
-			} else if err != nil {
-				return step.BadRow("", "XSD001", err)
+			if err != nil {
+				return nil, step.BadRow("", "XSD001", err)
 			}
 			if values = append(values, s.verdict(finding == nil)); s.AddMessage && finding != nil {
 				values = append(values, value.OfString(finding.Error()))
 			}
-			return out.Add(values...)
+			return values, nil
 		}, errors.Join(documentErr, schemaErr)
 	}), nil
 }
