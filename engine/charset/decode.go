@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	simd "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -112,9 +113,25 @@ func (c Charset) decoder() *strictDecoder {
 	case c.lenient != nil:
 		d.inner, d.genuine = unicode.UTF8.NewDecoder(), []byte(replacement)
 	default:
-		d.inner = encoding.UTF8Validator
+		d.inner = validator{}
 	}
 	return d
+}
+
+// validator is encoding.UTF8Validator, which is slow outside ASCII, for only the end of a text and for a fault.
+type validator struct{ transform.NopResetter }
+
+func (validator) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	n := max(0, min(len(dst), len(src))-1)
+	for n > 0 && !utf8.RuneStart(src[n]) {
+		n--
+	}
+	if !simd.Valid(src[:n]) {
+		n = 0
+	}
+	copy(dst, src[:n])
+	nDst, nSrc, err = encoding.UTF8Validator.Transform(dst[n:], src[n:], atEOF)
+	return n + nDst, n + nSrc, err
 }
 
 // strictDecoder fails where its inner decoder writes U+FFFD for bytes that did not spell it.
@@ -146,7 +163,7 @@ func (d *strictDecoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, 
 }
 
 func (d *strictDecoder) replaced(text, source []byte) int {
-	if d.inner == encoding.UTF8Validator {
+	if d.inner == (validator{}) {
 		return 0
 	}
 	n := bytes.Count(text, []byte(replacement))

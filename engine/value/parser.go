@@ -119,6 +119,10 @@ func (p *Parser) ParseColumn(texts []string) (*Column, []Fault) {
 	out := NewColumn(p.meta.Type, len(texts))
 	var faults []Fault
 	for i := p.readCommon(out, texts, 0); i < len(texts); i = p.readCommon(out, texts, i+1) {
+		if texts[i] == "" {
+			out.SetNull(i)
+			continue
+		}
 		v, err := p.Parse(texts[i])
 		if err != nil {
 			faults = append(faults, Fault{Row: i, Field: p.meta.Name, Err: err})

@@ -94,6 +94,8 @@ type picker struct {
 	encoding      charset.Charset
 	loop          *xpath.Expr
 	paths         []*xpath.Expr
+	group         *xpath.Group    // of the paths
+	scanner       xmltree.Scanner // for the documents in a field
 	missingIsNull bool
 }
 
@@ -132,6 +134,7 @@ func (s *GetData) Open(c *step.Context) (step.Work, error) {
 		}
 		p.paths = append(p.paths, path)
 	}
+	p.group = xpath.NewGroup(p.paths)
 	return s.reader().Open(c, p.read)
 }
 
@@ -148,16 +151,17 @@ func (s *GetData) withVariables(path string, n int) string {
 	return path
 }
 
-func scannerFor(doc *documents.Document, encoding charset.Charset) (*xmltree.Scanner, error) {
+func (p *picker) scannerFor(doc *documents.Document) (*xmltree.Scanner, error) {
 	if doc.Data == nil {
-		return xmltree.ScannerOf(doc.Text), nil
+		p.scanner.Restart(doc.Text)
+		return &p.scanner, nil
 	}
-	text, err := xmltree.Decode(doc.Data, encoding)
+	text, err := xmltree.Decode(doc.Data, p.encoding)
 	return xmltree.NewScanner(text), err
 }
 
 func (p *picker) read(doc *documents.Document, out *documents.Output) error {
-	scanner, err := scannerFor(doc, p.encoding)
+	scanner, err := p.scannerFor(doc)
 	if err != nil {
 		return err
 	}
@@ -199,12 +203,15 @@ type picked struct {
 
 func (p *picker) fill(t *documents.Table, tree *xmltree.Tree, nodes []xmltree.Node) {
 	last := slices.Repeat([]picked{{anchor: xmltree.None}}, len(p.paths))
-	c := xpath.Context{Tree: tree}
+	c, grouped := xpath.Context{Tree: tree}, make([]xmltree.Node, len(p.paths))
 	for _, c.Node = range nodes {
 		c.Variables = c.Variables[:0]
+		p.group.First(tree, c.Node, grouped)
 		for i, path := range p.paths {
 			v := &last[i]
-			if anchor := path.Anchor(tree, c.Node); anchor != v.anchor || anchor == xmltree.None {
+			if p.group.Has(i) {
+				v.text, v.found = p.textOf(i, tree, grouped[i])
+			} else if anchor := path.Anchor(tree, c.Node); anchor != v.anchor || anchor == xmltree.None {
 				v.anchor = anchor
 				v.text, v.found = p.pick(i, c)
 			}
@@ -233,9 +240,15 @@ func (p *picker) pick(field int, c xpath.Context) (text string, found bool) {
 	if p.Fields[field].Result != "singlenode" {
 		return p.paths[field].Text(c)
 	}
-	n := p.paths[field].First(c)
-	if n == xmltree.None {
+	return p.textOf(field, c.Tree, p.paths[field].First(c))
+}
+
+func (p *picker) textOf(field int, tree *xmltree.Tree, n xmltree.Node) (text string, found bool) {
+	switch {
+	case n == xmltree.None:
 		return "", false
+	case p.Fields[field].Result != "singlenode":
+		return tree.Text(n), true
 	}
-	return string(new(xmltree.Writer).Append(nil, c.Tree, n)), true
+	return string(new(xmltree.Writer).Append(nil, tree, n)), true
 }

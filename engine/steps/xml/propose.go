@@ -25,9 +25,9 @@ func (s *GetData) sample(d *step.Design) (tree *xmltree.Tree, err error) {
 		return nil, err
 	}
 	err = documents.Sample(d, s.List, func(data io.Reader) error {
-		scanner, err := scannerFor(&documents.Document{Data: data}, encoding)
+		text, err := xmltree.Decode(data, encoding)
 		if err == nil {
-			tree, err = xmltree.Builder{SkipComments: true, MostNodes: 1 << 20}.Build(scanner)
+			tree, err = xmltree.Builder{SkipComments: true, MostNodes: 1 << 20}.Build(xmltree.NewScanner(text))
 		}
 		return err
 	})

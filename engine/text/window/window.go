@@ -2,9 +2,11 @@
 package window
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -61,11 +63,26 @@ func (w *Window) Slide(from int) error {
 // Place gives the line and column, from 1, of an offset that is not before the last one asked about.
 func (w *Window) Place(offset int) (line, column int) {
 	passed := w.Text[min(w.counted, offset):offset]
-	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
-		w.line, w.column, passed = w.line+strings.Count(passed, "\n"), 0, passed[last+1:]
+	if lines := strings.Count(passed, "\n"); lines > 0 {
+		w.line, w.column, passed = w.line+lines, 0, passed[strings.LastIndexByte(passed, '\n')+1:]
 	}
-	w.column, w.counted = w.column+utf8.RuneCountInString(passed), max(w.counted, offset)
+	w.column, w.counted = w.column+characters(passed), max(w.counted, offset)
 	return w.line + 1, w.column + 1
+}
+
+// characters counts eight bytes at a time, since a whole file may be one line.
+func characters(text string) int {
+	n := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080) // the bytes that continue a character
+	}
+	for i := range len(text) {
+		if !utf8.RuneStart(text[i]) {
+			n--
+		}
+	}
+	return n
 }
 
 // Errorf is a fault at an offset.

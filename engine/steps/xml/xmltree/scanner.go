@@ -32,13 +32,17 @@ const (
 type Name struct {
 	Kind                     Kind
 	Full, Prefix, Local, URI string
+
+	place    uint32 // among the names of the tree that is being built
+	follower *Name  // the element that last came after this one
 }
 
+// Every tree's names start with these.
 var (
 	rootName    = &Name{Kind: Root}
-	textName    = &Name{Kind: Text}
-	cdataName   = &Name{Kind: CDATA}
-	commentName = &Name{Kind: Comment}
+	textName    = &Name{Kind: Text, place: 1}
+	cdataName   = &Name{Kind: CDATA, place: 2}
+	commentName = &Name{Kind: Comment, place: 3}
 )
 
 // Attr is an attribute or a namespace declaration.
@@ -64,6 +68,7 @@ type Scanner struct {
 
 	open    []openElement
 	scope   *scope
+	names   int  // how many were made
 	closing bool // the last token was an empty element
 	rooted  bool
 	doctype doctype
@@ -80,10 +85,12 @@ type rawAttr struct{ name, value string }
 type scope struct {
 	uris                 map[string]string
 	elements, attributes map[string]*Name
+	latest               *Name  // element
+	inner                *scope // the latest, since records often declare the same again
 }
 
 func newScope(uris map[string]string) *scope {
-	return &scope{uris, map[string]*Name{}, map[string]*Name{}}
+	return &scope{uris: uris, elements: map[string]*Name{}, attributes: map[string]*Name{}, latest: new(Name)}
 }
 
 // NewScanner reads UTF-8, such as Decode gives.
@@ -91,6 +98,16 @@ func NewScanner(r io.Reader) *Scanner { return &Scanner{window: window.On(r), sc
 
 // ScannerOf reads a text, whatever encoding that declares.
 func ScannerOf(text string) *Scanner { return &Scanner{window: window.Of(text), scope: newScope(nil)} }
+
+// Restart is ScannerOf for one of many like texts, which keeps the names that were met.
+func (s *Scanner) Restart(text string) {
+	const mostNames = 10_000
+	outermost := s.scope
+	if s.names > mostNames || len(s.open) > 0 || outermost == nil {
+		outermost, s.names = newScope(nil), 0
+	}
+	*s = Scanner{window: window.Of(text), scope: outermost, names: s.names, open: s.open[:0], rawAttrs: s.rawAttrs}
+}
 
 // Place is the line and column at which the last token starts, or at which the document ends.
 func (s *Scanner) Place() (line, column int) { return s.window.Place(s.start) }
@@ -156,6 +173,8 @@ func (s *Scanner) scan() (*Token, error) {
 		return s.text()
 	case strings.HasPrefix(rest, "</"):
 		return s.endTag()
+	case s.startsAsUsual(rest[1:]):
+		return &s.token, nil
 	case strings.HasPrefix(rest, "<?"):
 		return s.instruction()
 	case !strings.HasPrefix(rest, "<!"):
@@ -242,6 +261,12 @@ func (s *Scanner) instruction() (*Token, error) {
 }
 
 func (s *Scanner) endTag() (*Token, error) {
+	if len(s.open) > 0 {
+		if after, ok := strings.CutPrefix(s.rest()[len("</"):], s.open[len(s.open)-1].name.Full); ok && strings.HasPrefix(after, ">") {
+			s.at = len(s.window.Text) - len(after) + 1
+			return s.endElement(), nil
+		}
+	}
 	end, err := s.find(">", 0)
 	switch {
 	case err != nil:
@@ -263,6 +288,23 @@ func (s *Scanner) endElement() *Token {
 	token := s.emit(last.name, "")
 	token.Kind = End
 	return token
+}
+
+// startsAsUsual is a short cut for a tag without attributes, of the element that came at this point the last time.
+func (s *Scanner) startsAsUsual(tag string) bool {
+	name := s.scope.latest.follower
+	if name == nil || len(s.open) == 0 || len(s.open) >= Deepest || s.doctype.defaults != nil {
+		return false
+	}
+	rest, same := strings.CutPrefix(tag, name.Full)
+	rest, closing := strings.CutPrefix(strings.TrimPrefix(rest, " "), "/")
+	if !same || !strings.HasPrefix(rest, ">") {
+		return false
+	}
+	s.at, s.closing, s.scope.latest = len(s.window.Text)-len(rest)+1, closing, name
+	s.open = append(s.open, openElement{name, s.scope})
+	s.emit(name, "")
+	return true
 }
 
 func (s *Scanner) startTag() (*Token, error) {
@@ -288,9 +330,10 @@ func (s *Scanner) startTag() (*Token, error) {
 	s.at, s.rooted = s.start+len(tag)-len(rest)+1, true
 	outer := s.scope
 	s.declareNamespaces()
-	token := s.emit(s.scope.name(Element, name), "")
+	token := s.emit(s.name(Element, name), "")
+	s.scope.latest.follower, s.scope.latest = token.Name, token.Name
 	for _, a := range s.rawAttrs {
-		token.Attrs = append(token.Attrs, Attr{s.scope.name(Attribute, a.name), a.value})
+		token.Attrs = append(token.Attrs, Attr{s.name(Attribute, a.name), a.value})
 	}
 	s.open = append(s.open, openElement{token.Name, outer})
 	return token, nil
@@ -338,19 +381,25 @@ func declaredPrefix(attribute string) (string, bool) {
 }
 
 func (s *Scanner) declareNamespaces() {
-	outer := s.scope
+	var uris map[string]string
 	for _, a := range s.rawAttrs {
 		if prefix, ok := declaredPrefix(a.name); ok && s.scope.uris[prefix] != a.value {
-			if s.scope == outer {
-				s.scope = newScope(map[string]string{})
-				maps.Copy(s.scope.uris, outer.uris)
+			if uris == nil {
+				uris = maps.Clone(s.scope.uris)
 			}
-			s.scope.uris[prefix] = a.value
+			uris = with(uris, prefix, a.value)
 		}
 	}
+	if uris == nil {
+		return
+	} else if s.scope.inner == nil || !maps.Equal(s.scope.inner.uris, uris) {
+		s.scope.inner = newScope(uris)
+	}
+	s.scope = s.scope.inner
 }
 
-func (c *scope) name(kind Kind, full string) *Name {
+func (s *Scanner) name(kind Kind, full string) *Name {
+	c := s.scope
 	known := c.elements
 	if kind == Attribute {
 		known = c.attributes
@@ -368,5 +417,6 @@ func (c *scope) name(kind Kind, full string) *Name {
 		name.URI = c.uris[""]
 	}
 	known[full] = name
+	s.names++
 	return name
 }

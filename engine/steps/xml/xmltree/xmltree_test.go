@@ -3,6 +3,8 @@ package xmltree
 import (
 	"encoding/xml"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -97,6 +99,56 @@ func TestTokensAcrossParts(t *testing.T) {
 			t.Fatalf("shift %d: %.100s", shift, got)
 		}
 	}
+}
+
+// Records of any size, with texts of any length, start at any place in a page.
+func TestPruningAcrossPages(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var records []string
+	document := `<a k="top">`
+	for i := range 60 {
+		text := strings.Repeat("é", 1+random.IntN(longestText))
+		inner := strings.Repeat(fmt.Sprintf("<c%d>%d</c%[1]d><d/>", i%7, i), random.IntN(pageSize/(1+i%3*100)))
+		records = append(records, fmt.Sprintf(`<b xmlns:p="u%d" p:k="%d">%s%s</b>`, i%2, i, text, inner))
+		document += "\n" + records[i] + strings.Repeat("<kept>x</kept>", random.IntN(100))
+	}
+	if document += "</a>"; rewrite(document) != document {
+		t.Error("the whole document does not read back")
+	}
+	var got []string
+	tree, err := Builder{Prune: []string{"a", "b"}, Pruned: func(tree *Tree, element Node) error {
+		got = append(got, string(new(Writer).Append(nil, tree, element)))
+		return nil
+	}}.Build(NewScanner(strings.NewReader(document)))
+	if err != nil || !slices.Equal(got, records) {
+		t.Fatalf("the records differ: %v", err)
+	}
+	if k, _ := tree.Attribute(1, "k"); k != "top" || tree.Text(0) != strings.Repeat("x", strings.Count(document, "<kept>")) || len(tree.names) > 8 {
+		t.Errorf("what is left is %q, %.20q and %d names", k, tree.Text(0), len(tree.names))
+	}
+}
+
+func TestARestartedScannerKeepsNoMeaning(t *testing.T) {
+	var s Scanner
+	for _, text := range []string{
+		`<a><b/><b/><bb/><b k="1">x</b></a>`, `<a xmlns="u"><b/></a>`, `<a xmlns="v"><b/></a>`, `<a xmlns="v"><b>`, `<a><b/></a><a/>`,
+		`<!DOCTYPE a [<!ENTITY e "x"><!ATTLIST b k CDATA "1">]><a><b/><b/>&e;</a>`, `<a><b/>&e;</a>`, `<a><b/></a>`, `<a><b></bb></a>`,
+	} {
+		s.Restart(text)
+		if got, want := described(Builder{}.Build(&s)), described(Builder{}.Build(ScannerOf(text))); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func described(tree *Tree, err error) (text string) {
+	if err != nil {
+		return err.Error()
+	}
+	for n := range tree.End(0) {
+		text += fmt.Sprintln(tree.Name(n).Full, tree.Name(n).URI, tree.End(n), tree.Text(n))
+	}
+	return text
 }
 
 func TestAPartDeclaresItsNamespaces(t *testing.T) {

@@ -40,6 +40,30 @@ func TestExpressions(t *testing.T) {
 	}
 }
 
+func TestAGroupFindsWhatItsPathsDo(t *testing.T) {
+	tree, _ := xmltree.Builder{}.Build(xmltree.ScannerOf(`<r a="1" xmlns:p="u" xmlns:q="u"><?a x?><a/><a k="2"><b/></a><q:a/><b><a/><b><a/></b></b>text</r>`))
+	var exprs []*Expr
+	for _, text := range []string{"a", "a", "a/b", "a/@k", "p:a", "b/b/a", "b/..", "c", "processing-instruction('a')", "@a", "*", "/r", "a[2]", "."} {
+		e, err := Compile(text, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		exprs = append(exprs, e)
+	}
+	g, found := NewGroup(exprs), make([]xmltree.Node, len(exprs))
+	if !g.Has(0) {
+		t.Fatal("the paths are not grouped")
+	}
+	for n := range tree.End(0) {
+		g.First(tree, n, found)
+		for i, e := range exprs {
+			if want := e.First(Context{Tree: tree, Node: n}); g.Has(i) && found[i] != want {
+				t.Errorf("path %d at node %d: got %d, want %d", i, n, found[i], want)
+			}
+		}
+	}
+}
+
 func TestFaultsAreRefused(t *testing.T) {
 	for _, text := range []string{"", "a[", "a b", "a/", "'x", "$0", "count(1)", "concat('a')", "document('x')", "1|a", "1/a", "up::a", strings.Repeat("(", 1e5)} {
 		if _, err := Compile(text, 0); err == nil {
