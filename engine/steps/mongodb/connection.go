@@ -97,6 +97,23 @@ func (c Connection) connect(ctx context.Context, scope *host.Scope, p place, own
 	return collection, nil
 }
 
+// try logs in and leaves again, for the dialog's Test button.
+func (c Connection) try(ctx context.Context, scope *host.Scope, p place) error {
+	collection, err := c.connect(ctx, scope, p, options.Client().SetServerSelectionTimeout(5*time.Second))
+	if err == nil {
+		disconnect(collection)
+	}
+	return err
+}
+
+func (s *Input) Test(ctx context.Context, scope *host.Scope) error {
+	return s.try(ctx, scope, s.place())
+}
+
+func (s *Output) Test(ctx context.Context, scope *host.Scope) error {
+	return s.try(ctx, scope, s.place())
+}
+
 func (c Connection) open(run *step.Context, p place, own *options.ClientOptions) (*mongo.Collection, error) {
 	collection, err := c.connect(run.Ctx, run.Scope, p, own)
 	if err == nil {

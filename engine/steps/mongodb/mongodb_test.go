@@ -10,11 +10,15 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"spoon/engine/entry/entrytest"
+	"spoon/engine/host"
+	"spoon/engine/logs"
 	"spoon/engine/netconn/nettest"
+	"spoon/engine/spec"
 	"spoon/engine/step"
 	"spoon/engine/step/steptest"
 	"spoon/engine/steps/mongodb/mongotest"
 	"spoon/engine/value"
+	"spoon/engine/vars"
 )
 
 var tags = entrytest.Tags
@@ -73,6 +77,20 @@ func TestAgainstAServer(t *testing.T) {
 	s := start(t)
 	t.Run("input", s.testInput)
 	t.Run("output", s.testOutput)
+	t.Run("test button", s.testTrying)
+}
+
+func (s server) testTrying(t *testing.T) {
+	scope, port := host.Root(vars.New(nil), logs.Discard(), nil), spec.Number(s.port)
+	for password, works := range map[string]bool{"s3cret": true, "wrong": false} {
+		input := &Input{Hosts: nettest.Host, Port: port, User: "ann", Password: password, AuthDatabase: "db"}
+		output := &Output{Hosts: nettest.Host, Port: port, User: "ann", Password: password, Database: "db"}
+		for _, err := range []error{input.Test(t.Context(), scope), output.Test(t.Context(), scope)} {
+			if (err == nil) != works {
+				t.Errorf("with the password %q: %v", password, err)
+			}
+		}
+	}
 }
 
 func (s server) testInput(t *testing.T) {

@@ -114,12 +114,16 @@ func (s *Output) writeOptions() *options.ClientOptions {
 	return options.Client().SetWriteConcern(concern)
 }
 
+func (s *Output) place() place {
+	return place{s.Hosts, s.Port, s.User, s.Password, s.AuthDatabase, s.Database, s.Collection}
+}
+
 func (s *Output) Open(c *step.Context) (step.Work, error) {
 	timeout, err := s.WriteTimeout.Or(0)
 	if err != nil {
 		return nil, err
 	}
-	collection, err := s.open(c, place{s.Hosts, s.Port, s.User, s.Password, s.AuthDatabase, s.Database, s.Collection}, s.writeOptions())
+	collection, err := s.open(c, s.place(), s.writeOptions())
 	if err != nil {
 		return nil, err
 	}
