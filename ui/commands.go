@@ -50,6 +50,7 @@ type Command struct {
 	Label   string
 	Menu    Menu
 	On      Context
+	Again   bool // it is in another menu too, and the palette lists that one
 	Submenu string
 	Group   int // orders it in its menus, which have a line between groups
 
@@ -238,7 +239,18 @@ func (s *commandSet) toolbar() fyne.CanvasObject {
 		}
 		bar.Add(button)
 	}
-	return widgets.Flush(s.bar, widgets.NewRule(), widgets.Inset(4, 6, bar))
+	return widgets.Flush(s.bar, widgets.NewRule(), widgets.Inset(4, 6, container.New(overflowing{}, bar)))
+}
+
+// overflowing lets a row run past the edge of a narrow window, which it would otherwise keep wide.
+type overflowing struct{}
+
+func (overflowing) MinSize(row []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(0, row[0].MinSize().Height)
+}
+
+func (overflowing) Layout(row []fyne.CanvasObject, size fyne.Size) {
+	row[0].Resize(size.Max(row[0].MinSize()))
 }
 
 func (w *Window) focusEditor() {

@@ -3,16 +3,13 @@ package ui
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
-	"spoon/engine/analysis"
 	"spoon/engine/database"
 	"spoon/engine/host"
 	"spoon/engine/sharing"
-	"spoon/engine/spec"
 	"spoon/graph"
 	"spoon/graph/lossless"
 	dialogs "spoon/ui/database"
@@ -35,18 +32,22 @@ func databaseCommands(w *Window) []Command {
 	wizard := func(label string, keys []Key, open func(*dialogs.Tools)) Command {
 		return Command{Label: label, Menu: ToolsMenu, Submenu: lang.L("Wizard"), Group: 10, Keys: keys, Enabled: w.when(), Run: func() { open(w.databases(w.Editor().Scope())) }}
 	}
+	explore := choosing(lang.L("Explore a database…"), (*dialogs.Tools).Explore)
+	explore.Icon, explore.Toolbar = databaseIcon(), 47
 	return []Command{
 		{Label: lang.L("New database connection…"), Menu: ToolsMenu, Group: 10, Enabled: w.when(), Run: w.editing((*Editor).addConnection)},
 		choosing(lang.L("Edit a connection…"), func(t *dialogs.Tools, name string) { t.Edit(name, nil) }),
-		choosing(lang.L("Explore a database…"), (*dialogs.Tools).Explore),
+		explore,
 		choosing(lang.L("SQL editor…"), (*dialogs.Tools).EditSQL),
 		wizard(lang.L("Create database connection…"), keys(0, fyne.KeyF3), func(t *dialogs.Tools) { t.ConnectionWizard(nil) }),
 		wizard(lang.L("Copy table…"), keys(0, fyne.KeyF4), func(t *dialogs.Tools) { t.CopyTableWizard(w.showCopy) }),
 		wizard(lang.L("Copy tables…"), keys(ctrl, fyne.KeyF10), func(t *dialogs.Tools) {
 			t.CopyTablesWizard(w.folder(), func(job string) { w.Open(job, nil) })
 		}),
-		{Label: lang.L("Impact"), Menu: ActionMenu, Group: 70, Keys: keys(0, fyne.KeyF6), Enabled: w.when(), Run: w.editing((*Editor).showImpact)},
-		{Label: lang.L("Get SQL…"), Menu: ActionMenu, Group: 70, Enabled: w.when(), Run: func() { w.databases(w.Editor().Scope()).ShowSQL() }},
+		{Label: lang.L("Impact"), Menu: ActionMenu, Group: 70, Keys: keys(0, fyne.KeyF6), Icon: impactIcon(), Toolbar: 45, Enabled: w.when(), Run: w.editing((*Editor).showImpact)},
+		{Label: lang.L("Get SQL…"), Menu: ActionMenu, Group: 70, Icon: sqlIcon(), Toolbar: 46, Enabled: w.when(), Run: func() { w.databases(w.Editor().Scope()).ShowSQL() }},
+		{Label: lang.L("Generate mapping…"), On: OnStep, Group: 50, Enabled: w.when((*Editor).hasNode, func(e *Editor) bool { return dialogs.Maps(e.Node()) }),
+			Run: w.editing(func(e *Editor) { e.EditNode(e.Node()).Do(w.databases(e.Scope()).Mapping(e.Node())) })},
 	}
 }
 
@@ -126,21 +127,6 @@ func (e *Editor) connectionItem(stored sharing.Stored) *widgets.Item {
 			}))
 	}
 	return item
-}
-
-// showUsers lists the steps or entries that name a connection.
-func (e *Editor) showUsers(connection string) {
-	var items []*widgets.Item
-	for _, node := range e.Doc.Nodes() {
-		_, record, err := analysis.Read(node)
-		if err == nil && slices.ContainsFunc(record.Texts(spec.Connection), func(name string) bool { return strings.EqualFold(name, connection) }) {
-			items = append(items, e.nodeItem(node, connection))
-		}
-	}
-	list := widgets.NewOutline()
-	list.Placeholder = lang.L("No step or entry here uses {{.Name}}.", named(connection))
-	list.SetItems(items)
-	e.ShowPanel(lang.L("Dependencies"), list, nil)
 }
 
 func (e *Editor) showImpact() {

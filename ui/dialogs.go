@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -41,15 +42,25 @@ func (e *Editor) formOptions(node *graph.Node) forms.Options {
 
 // EditNode opens the dialog of a step or entry.
 func (e *Editor) EditNode(node *graph.Node) *forms.Form {
-	e.form = forms.EditNode(e.Window.Canvas(), node, e.formOptions(node))
+	w, options, kind := e.Window, e.formOptions(node), node.Type()
+	options.Size, options.OnResized = w.state.Dialogs[kind], func(size fyne.Size) {
+		sizes := map[string]fyne.Size{}
+		maps.Copy(sizes, w.state.Dialogs)
+		sizes[kind], w.state.Dialogs = size, sizes
+	}
+	e.form = forms.EditNode(w.Canvas(), node, options)
 	return e.form
 }
 
-func (e *Editor) editSettings() {
+func (e *Editor) editSettings()   { e.editSettingsAt("") }
+func (e *Editor) editParameters() { e.editSettingsAt(lang.L("Parameters")) }
+
+func (e *Editor) editSettingsAt(tab string) {
 	options := e.formOptions(nil)
+	options.FirstTab, options.TabsAt = tab, 2
 	options.Title, options.Icon, options.Strict = lang.L("Transformation settings"), iconOf(e.Doc.Kind()), true
 	if e.isJob() {
-		options.Title = lang.L("Job settings")
+		options.Title, options.TabsAt = lang.L("Job settings"), 0
 	}
 	options.Tabs = append(options.Tabs, container.NewTabItem(lang.L("Logging"), e.logTables()))
 	forms.Show(e.Window.Canvas(), settings.Of(e.Doc), options, func(edited any) error { return settings.Apply(e.Doc, edited) })

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
 	"github.com/beevik/etree"
 
 	"spoon/delegates"
@@ -42,6 +43,8 @@ type Editor struct {
 	fileBanner banner
 	revision   int // counts the changes
 	settling   *time.Timer
+	checks     int // counts those begun, of which only the last is shown
+	learned    learned
 
 	connections, servers, shared []sharing.Stored          // as last found, for the View tree and the run options
 	sharedCopies                 map[*etree.Element]string // the graph.SharedPart of the document's copy of each of shared, as last seen
@@ -75,6 +78,7 @@ func (w *Window) newEditor(doc *graph.Document) *Editor {
 			e.editErrorHandling(node)
 		}
 	}
+	e.Canvas.ClickToggles = func() bool { return w.state.ClickToggles }
 	e.Canvas.OnDescribe = e.editDescription
 	e.Canvas.OnZoom = func(float32) { w.status.update() }
 	e.Canvas.CanSplit = func(node *graph.Node) bool { return !catalog.Traits(node).NoInput }
@@ -197,6 +201,10 @@ func (e *Editor) trans() *graph.TransMeta { return &graph.TransMeta{Document: e.
 func (e *Editor) selected() {
 	if e.isTrans() {
 		e.results.steps.Filter()
+	}
+	if e.hasHop() && !e.hasNodes() && !e.Window.state.ClickToggles && !e.Window.toldOfHops {
+		e.Window.toldOfHops = true
+		e.Window.Notify(lang.L("Ctrl+/ disables or enables the hop. Tools › Options lets a click do that."))
 	}
 	e.showSelectedRows()
 	e.Window.Update()

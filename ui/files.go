@@ -25,6 +25,7 @@ func fileCommands(w *Window) []Command {
 	return []Command{
 		{Label: lang.L("New transformation"), Menu: FileMenu, Group: 1, Keys: keys(ctrl, fyne.KeyN), Icon: fynetheme.FileIcon(), Toolbar: 11, Run: func() { w.create(graph.Transformation) }},
 		{Label: lang.L("New job"), Menu: FileMenu, Group: 1, Keys: keys(ctrl|alt, fyne.KeyN), Run: func() { w.create(graph.Job) }},
+		{Label: lang.L("New database connection…"), Menu: FileMenu, Again: true, Group: 1, Enabled: w.when(), Run: w.editing((*Editor).addConnection)},
 		{Label: lang.L("Open…"), Menu: FileMenu, Group: 2, Keys: keys(ctrl, fyne.KeyO, Key{ctrl, fyne.KeyI}), Icon: fynetheme.FolderOpenIcon(), Toolbar: 12, Run: w.pickAndOpen},
 		{Label: lang.L("Open URL…"), Menu: FileMenu, Group: 2, Run: w.openURL},
 		{Label: lang.L("Open folder…"), Menu: FileMenu, Group: 2, Keys: keys(ctrl|shift, fyne.KeyO), Run: w.pickProject},

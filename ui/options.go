@@ -19,11 +19,13 @@ func init() {
 
 func (w *Window) editOptions() {
 	ask := &widget.Check{Text: lang.L("Ask before splitting a hop"), Checked: !w.state.SplitUnasked}
+	toggles := &widget.Check{Text: lang.L("A click on a hop enables or disables it, as in Kettle"), Checked: w.state.ClickToggles}
 	minimap := &widget.Check{Text: lang.L("Minimap"), Checked: !w.state.HideMinimap}
 	widgets.ShowDialog(w.Canvas(), widgets.DialogOptions{
 		Title: lang.L("Options"), Size: fyne.NewSize(420, 0), OnClosed: w.focusEditor,
-		Content: container.NewVBox(ask, minimap, widgets.NewCaption(lang.L("The theme and the language are in the View menu."), theme.Muted)),
+		Content: container.NewVBox(ask, toggles, minimap, widgets.NewCaption(lang.L("The theme and the language are in the View menu."), theme.Muted)),
 		OnConfirm: func() error {
+			w.state.ClickToggles = toggles.Checked
 			if w.state.SplitUnasked = !ask.Checked; minimap.Checked == w.state.HideMinimap {
 				w.toggleMinimap()
 			}

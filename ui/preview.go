@@ -147,7 +147,7 @@ func (r *run) ran(node *graph.Node) bool {
 // rowsOf falls back on a step's hops, which are all that a debug run keeps.
 func (r *run) rowsOf(node *graph.Node) []*row.Batch {
 	rows := r.handle.Rows(node.Name())
-	for _, hop := range r.e.Doc.HopsFrom(node) {
+	for _, hop := range node.Document().HopsFrom(node) {
 		if rows == nil && !hop.IsError() {
 			rows = r.hops.Rows(hopOf(hop))
 		}

@@ -8,8 +8,10 @@ import (
 	"fyne.io/fyne/v2/lang"
 	fynetheme "fyne.io/fyne/v2/theme"
 
+	"spoon/engine/analysis"
 	"spoon/engine/analysis/check"
 	"spoon/engine/host"
+	"spoon/engine/row"
 	"spoon/graph"
 	"spoon/graph/scene"
 	"spoon/ui/canvas"
@@ -20,13 +22,14 @@ import (
 
 // check looks for problems in the background, and shows them unless the document has changed meanwhile.
 func (e *Editor) check() {
-	revision, findShared := e.revision, e.sharedFinder()
+	e.checks++
+	revision, turn, findShared, learned := e.revision, e.checks, e.sharedFinder(), e.learned
 	e.Background(func(ctx context.Context, scope *host.Scope) (func(), error) {
 		e.do(e.findServers(scope))
 		e.do(findShared(scope))
-		problems := check.Document(ctx, scope)
+		problems := check.With(ctx, scope, func(layouts *analysis.Layouts) { layouts.Known = learned.known(scope) })
 		return func() {
-			if revision == e.revision {
+			if revision == e.revision && turn == e.checks {
 				e.showProblems(problems)
 			}
 		}, nil
@@ -60,5 +63,30 @@ func (e *Editor) showProblems(problems []check.Problem) {
 func (e *Editor) verify() {
 	e.check()
 	e.results.show(e.results.problemsPage)
-	e.Window.Notify(lang.L("The checks also run by themselves after each change."))
+	if e.isTrans() && len(e.Doc.Connections()) > 0 {
+		e.Window.Notify(lang.L("This connects to nothing. Ctrl+F11 also asks the databases for their fields."))
+	} else {
+		e.Window.Notify(lang.L("The checks also run by themselves after each change."))
+	}
+}
+
+// verifyLive checks with the fields that files and databases give, and keeps those for the checks to come.
+func (e *Editor) verifyLive() {
+	revision := e.revision
+	e.results.show(e.results.problemsPage)
+	e.Window.Notify(lang.L("Asking the database…"))
+	e.Background(func(ctx context.Context, scope *host.Scope) (func(), error) {
+		var live *analysis.Layouts
+		problems := check.With(ctx, scope, func(layouts *analysis.Layouts) { live, layouts.Live = layouts, true })
+		found := learn(ctx, scope, func(source *graph.Node) *row.Layout { layout, _ := live.Output(source); return layout })
+		return func() {
+			e.Window.Notify("")
+			if e.learned = found; revision == e.revision {
+				e.checks++
+				e.showProblems(problems)
+			} else {
+				e.check()
+			}
+		}, nil
+	})
 }

@@ -40,9 +40,12 @@ func (p *project) open(folder string) {
 	}
 }
 
-// refresh reads the folder again if it is in view. Until one is chosen, it is that of the document in front.
+// folder is that of the document in front, until one is chosen.
+func (p *project) folder() string { return cmp.Or(p.w.state.Project, p.w.folder()) }
+
+// refresh reads the folder again if it is in view.
 func (p *project) refresh() {
-	root := cmp.Or(p.w.state.Project, p.w.folder())
+	root := p.folder()
 	if p.w.sidebar == nil || p.w.sidebar.page != projectPage || root == "" {
 		return
 	}

@@ -33,7 +33,7 @@ func repositoryCommands(w *Window) []Command {
 		{Label: lang.L("Explore the repository…"), Menu: FileMenu, Submenu: submenu, Group: 4, Keys: keys(ctrl, fyne.KeyE), Icon: fynetheme.StorageIcon(), Toolbar: 14, Run: w.explore},
 		{Label: lang.L("Save in the repository…"), Menu: FileMenu, Submenu: submenu, Group: 4, Enabled: w.when((*Editor).mayStore), Run: func() { w.Editor().saveInRepository(nil) }},
 		{Label: lang.L("Save as a file…"), Menu: FileMenu, Submenu: submenu, Group: 4, Enabled: w.when(func(*Editor) bool { return connected() }), Run: w.editing((*Editor).saveOutside)},
-		{Label: lang.L("Revisions…"), Menu: FileMenu, Submenu: submenu, Group: 4, Enabled: w.when((*Editor).hasRevisions), Run: func() {
+		{Label: lang.L("Revisions…"), Menu: FileMenu, Submenu: submenu, Group: 4, Keys: keys(0, fyne.KeyF1), Enabled: w.when((*Editor).hasRevisions), Run: func() {
 			place, _ := w.stored(w.Editor().Doc.Filename())
 			w.repositoryTools().Revisions(place)
 		}},

@@ -33,20 +33,22 @@ func runCommands(w *Window) []Command {
 		return func(e *Editor) bool { return e.running() && e.run.status == want }
 	}
 	return []Command{
-		{Label: lang.L("Run…"), Menu: ActionMenu, Group: 1, Keys: keys(0, fyne.KeyF9, Key{0, fyne.KeyF8}), Icon: fynetheme.MediaPlayIcon(), Toolbar: runButton,
-			Enabled: w.when(idle), Run: func() { w.Editor().askToRun(w.Editor().options.once(nil)) }},
+		{Label: lang.L("Run…"), Menu: ActionMenu, Group: 1, Keys: keys(0, fyne.KeyF9), Icon: fynetheme.MediaPlayIcon(), Toolbar: runButton,
+			Enabled: w.when(idle), Run: w.editing((*Editor).runAsUsual)},
+		{Label: lang.L("Run options…"), Menu: ActionMenu, Group: 1, Keys: keys(0, fyne.KeyF8), Enabled: w.when(idle), Run: func() { w.Editor().askToRun(w.Editor().options.once(nil)) }},
 		{Label: lang.L("Run with the last options"), Menu: ActionMenu, Group: 1, Keys: keys(ctrl, fyne.KeyF9), Enabled: w.when(idle), Run: func() { w.Editor().start(w.Editor().options.once(nil)) }},
 		{Label: lang.L("Run from this entry…"), On: OnEntry, Group: 60, Enabled: w.when(idle, (*Editor).isJob, (*Editor).hasNode), Run: func() {
 			e := w.Editor()
 			e.askToRun(e.options.once(func(r *request) { r.startEntry = job.Ref{Name: e.Node().Name(), Nr: e.Node().Nr()} }))
 		}},
 		{Label: lang.L("Resume the failed run"), Menu: ActionMenu, Group: 1, Enabled: w.when(idle, (*Editor).isJob), Run: w.editing((*Editor).resumeFailed)},
-		{Label: lang.L("Replay…"), Menu: ActionMenu, Group: 1, Keys: keys(shift, fyne.KeyF11), Enabled: w.when(idle), Run: w.editing((*Editor).replayLatest)},
+		{Label: lang.L("Replay…"), Menu: ActionMenu, Group: 1, Keys: keys(shift, fyne.KeyF11), Icon: fynetheme.MediaReplayIcon(), Toolbar: 43, Enabled: w.when(idle), Run: w.editing((*Editor).replayLatest)},
 		{Label: lang.L("Pause"), Menu: ActionMenu, Group: 2, Icon: fynetheme.MediaPauseIcon(), Toolbar: 32, Enabled: w.when(status(execution.Running)), Run: func() { w.Editor().run.control(execution.Handle.Pause) }},
 		{Label: lang.L("Resume"), Menu: ActionMenu, Group: 2, Keys: keys(0, fyne.KeyF9), Icon: fynetheme.MediaSkipNextIcon(), Toolbar: 33, Enabled: w.when(status(execution.Paused)), Run: func() { w.Editor().run.resume() }},
 		{Label: lang.L("Stop"), Menu: ActionMenu, Group: 2, Keys: keys(shift, fyne.KeyF9), Icon: fynetheme.MediaStopIcon(), Toolbar: 34, Enabled: w.when(running), Run: func() { w.Editor().run.stop() }},
-		{Label: lang.L("Stop the input only"), Menu: ActionMenu, Group: 2, Enabled: w.when(running), Run: func() { w.Editor().run.safeStop() }},
-		{Label: lang.L("Verify"), Menu: ActionMenu, On: OnStep, Group: 70, Keys: keys(0, fyne.KeyF11, Key{0, fyne.KeyF7}, Key{ctrl | shift, fyne.KeyE}), Icon: fynetheme.ConfirmIcon(), Toolbar: 43, Enabled: w.when(), Run: w.editing((*Editor).verify)},
+		{Label: lang.L("Stop the input only"), Menu: ActionMenu, Group: 2, Icon: safeStopIcon(), Toolbar: 35, Enabled: w.when(running), Run: func() { w.Editor().run.safeStop() }},
+		{Label: lang.L("Verify"), Menu: ActionMenu, On: OnStep, Group: 70, Keys: keys(0, fyne.KeyF11, Key{0, fyne.KeyF7}, Key{ctrl | shift, fyne.KeyE}), Icon: fynetheme.ConfirmIcon(), Toolbar: 44, Enabled: w.when(), Run: w.editing((*Editor).verify)},
+		{Label: lang.L("Verify, asking the databases"), Menu: ActionMenu, Group: 70, Keys: keys(ctrl, fyne.KeyF11), Enabled: w.when((*Editor).isTrans), Run: w.editing((*Editor).verifyLive)},
 		{Label: lang.L("Clear the results"), Menu: ActionMenu, Group: 70, Enabled: w.when(idle, func(e *Editor) bool { return e.run != nil }), Run: w.editing((*Editor).clearRun)},
 	}
 }
@@ -76,6 +78,7 @@ type run struct {
 	handle execution.Handle // nil until it has started
 	ctx    context.Context
 	cancel context.CancelFunc
+	scope  *host.Scope // with a copy of the document as it ran
 	env    *value.Env
 	hops   *probe.Hops
 
@@ -139,8 +142,10 @@ func (e *Editor) start(asked request) {
 	}
 	e.options = asked.runOptions
 	e.clearRun()
-	r := &run{e: e, request: asked, status: execution.Initializing, started: time.Now(), env: e.Scope().Values, errors: map[*graph.Node]string{}}
+	r := &run{e: e, request: asked, status: execution.Initializing, started: time.Now(), errors: map[*graph.Node]string{}}
 	r.ctx, r.cancel = context.WithCancel(e.ctx)
+	r.scope = e.scopeOf(e.Doc.Clone())
+	r.env = r.scope.Values
 	r.rows, r.hops, e.run = cmp.Or(r.rows, sampleRows), &probe.Hops{Keep: sampleRows}, r
 	launch, w, filename, sharedSaved := r.launcher(), e.Window, e.Doc.Filename(), e.Window.sharedSaved
 	e.results.show(r.firstPage())
@@ -277,7 +282,9 @@ func (r *run) ended(handle execution.Handle, outcome result.Result, elapsed time
 	}
 	r.handle, r.status, r.elapsed, r.paused = handle, execution.StatusOf(outcome), elapsed, nil
 	e.runBanner.hide()
-	r.show()
+	if r.show(); e.isTrans() {
+		e.learnFrom(r)
+	}
 	if unrecorded != nil {
 		e.Window.Notify(lang.L("The run is missing from the history:") + " " + unrecorded.Error())
 	}

@@ -155,3 +155,18 @@ func TestAFailedJobResumesWithTheFixThatIsOpen(t *testing.T) {
 	d.finish()
 	d.equal("entries", entriesRun(d.e().results.entries), "Report on sales, Say where, Success")
 }
+
+func TestF9CanSkipTheRunOptions(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	d.Press(fyne.KeyF9)
+	boxes := uitest.Find[*widgets.Check](d.UI)
+	boxes[len(boxes)-1].SetChecked(false)
+	d.click("Run")
+	d.finish()
+	d.w.focusEditor()
+	d.Press(fyne.KeyF9)
+	d.equal("running", d.e().running(), true)
+	d.finish()
+	d.Press(fyne.KeyF8)
+	d.equal("dialog", d.dialog().Title(), "Run options")
+}

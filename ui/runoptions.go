@@ -57,6 +57,15 @@ func (o runOptions) once(change func(*request)) request {
 	return r
 }
 
+// runAsUsual shows the options, unless the user has turned that off. Parameters are still asked for once.
+func (e *Editor) runAsUsual() {
+	if asked := e.options.once(nil); e.Window.state.RunUnasked && (asked.target.Label != "" || len(e.Doc.Parameters()) == 0) {
+		e.start(asked)
+	} else {
+		e.askToRun(asked)
+	}
+}
+
 // askToRun shows the run options, so that F9 and Enter start a run.
 func (e *Editor) askToRun(asked request) {
 	top := container.New(layout.NewFormLayout())
@@ -97,14 +106,18 @@ func (e *Editor) askToRun(asked request) {
 	arguments := argumentGrid(asked.arguments)
 	tabs := container.NewAppTabs(
 		container.NewTabItem(lang.L("Parameters"), parameters), container.NewTabItem(lang.L("Variables"), variables), container.NewTabItem(lang.L("Arguments"), arguments))
+	always := widgets.NewCheck(lang.L("Always show dialog on run"), !e.Window.state.RunUnasked, nil)
+	always.Tip = lang.L("F8 always shows it.")
 	widgets.ShowDialog(e.Window.Canvas(), widgets.DialogOptions{
-		Title: lang.L("Run options"), Icon: fynetheme.MediaPlayIcon(), Confirm: lang.L("Run"), Size: fyne.NewSize(640, 460), Content: widgets.Border(top, nil, nil, nil, tabs),
+		Buttons: []fyne.CanvasObject{always},
+		Title:   lang.L("Run options"), Icon: fynetheme.MediaPlayIcon(), Confirm: lang.L("Run"), Size: fyne.NewSize(640, 460), Content: widgets.Border(top, nil, nil, nil, tabs),
 		OnConfirm: func() error {
 			if err := cmp.Or(parameters.Commit(), variables.Commit(), arguments.Commit()); err != nil {
 				return err
 			}
 			asked.parameters, asked.variables = valuesOf(parameters), valuesOf(variables)
 			asked.arguments = slices.Concat(arguments.Rows()...)
+			e.Window.state.RunUnasked = !always.Checked
 			e.start(asked)
 			return nil
 		},

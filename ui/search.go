@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -31,7 +30,7 @@ func init() {
 func (w *Window) showPalette() {
 	var items []*widgets.Item
 	for _, c := range w.commands.all {
-		if c.Run == nil || c.Menu == NoMenu && c.On == 0 || c.Toolbar == searchButton || !c.enabled() {
+		if c.Run == nil || c.Again || c.Menu == NoMenu && c.On == 0 || c.Toolbar == searchButton || !c.enabled() {
 			continue
 		}
 		item := &widgets.Item{Label: c.Label, Alias: language.Source(c.Label), Icon: fynetheme.NavigateNextIcon(), Activate: func() { w.commands.run(c) }}
@@ -60,10 +59,7 @@ func (w *Window) showPalette() {
 
 func (w *Window) searchDocuments() {
 	const most = 500
-	editors := w.Editors()
-	if front := w.Editor(); front != nil {
-		editors = append([]*Editor{front}, slices.DeleteFunc(editors, func(e *Editor) bool { return e == front })...)
-	}
+	editors := w.editorsFrom(w.Editor())
 	hint := lang.L("Find in steps, entries, connections, parameters and notes")
 	widgets.QuickPick(w.Canvas(), lang.L("Search the open documents"), hint, func(query string) (items []*widgets.Item) {
 		for _, e := range editors {

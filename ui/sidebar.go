@@ -218,8 +218,8 @@ func (e *Editor) hopSection() *widgets.Item {
 func hopName(hop *graph.Hop) string { return hop.From().Name() + " › " + hop.To().Name() }
 
 func (e *Editor) parameterSection() *widgets.Item {
-	return &widgets.Item{Label: lang.L("Parameters"), Activate: e.editSettings, Children: mapped(e.Doc.Parameters(), func(p graph.Parameter) *widgets.Item {
-		return &widgets.Item{Label: p.Name, Tip: p.Description, Icon: theme.Icon("job/variable"), Activate: e.editSettings}
+	return &widgets.Item{Label: lang.L("Parameters"), Activate: e.editParameters, Children: mapped(e.Doc.Parameters(), func(p graph.Parameter) *widgets.Item {
+		return &widgets.Item{Label: p.Name, Tip: p.Description, Icon: theme.Icon("job/variable"), Activate: e.editParameters}
 	})}
 }
 

@@ -56,9 +56,9 @@ func toolCommands(w *Window) []Command {
 		{Label: lang.L("Arguments…"), Menu: EditMenu, Group: 90, Keys: keys(ctrl|alt, fyne.KeyU), Enabled: w.when(), Run: w.editing((*Editor).editArguments)},
 		{Label: lang.L("Edit kettle.properties…"), Menu: ToolsMenu, Group: 90, Keys: keys(ctrl|alt, fyne.KeyP), Run: w.editProperties},
 		{Label: lang.L("kettle.properties, with no step selected"), Group: 90, Keys: keys(0, fyne.KeyF2), Enabled: w.when(func(e *Editor) bool { return !e.hasNodes() }), Run: w.editProperties},
-		{Label: lang.L("Welcome"), Menu: HelpMenu, Group: 1, Run: w.showWelcome},
-		{Label: lang.L("Keyboard shortcuts"), Menu: HelpMenu, Group: 1, Keys: keys(0, fyne.KeyF1), Run: w.showKeys},
-		{Label: lang.L("About Spoon"), Menu: HelpMenu, Group: 2, Run: w.showAbout},
+		{Label: lang.L("Welcome"), Menu: HelpMenu, Group: 100, Run: w.showWelcome},
+		{Label: lang.L("Keyboard shortcuts"), Menu: HelpMenu, Group: 100, Keys: keys(0, fyne.KeyF1), Run: w.showKeys},
+		{Label: lang.L("About Spoon"), Menu: HelpMenu, Group: 101, Run: w.showAbout},
 	}
 }
 

@@ -37,7 +37,7 @@ func viewCommands(w *Window) []Command {
 		side(lang.L("View"), fyne.Key2, viewPage),
 		side(lang.L("Project"), fyne.Key3, projectPage),
 		{Label: lang.L("Side bar"), Menu: ViewMenu, Group: 90, Keys: keys(ctrl, fyne.Key0), Checked: func() bool { return !w.dock.Folded() }, Run: w.toggleSidebar},
-		{Label: lang.L("Results"), Menu: ViewMenu, Group: 90, Keys: keys(ctrl, fyne.KeyR), Enabled: w.when(), Checked: func() bool { return !w.Editor().results.dock.Folded() }, Run: func() { w.Editor().results.toggleFolded() }},
+		{Label: lang.L("Results"), Menu: ViewMenu, Group: 90, Keys: keys(ctrl, fyne.KeyR), Icon: resultsIcon(), Toolbar: 55, Enabled: w.when(), Checked: func() bool { return !w.Editor().results.dock.Folded() }, Run: func() { w.Editor().results.toggleFolded() }},
 		{Label: lang.L("Minimap"), Menu: ViewMenu, Group: 90, Checked: func() bool { return !w.state.HideMinimap }, Run: w.toggleMinimap},
 		look(lang.L("As the system"), theme.System),
 		look(lang.L("Light"), theme.Light),

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	fynetheme "fyne.io/fyne/v2/theme"
 
 	"spoon/engine/execution"
 	"spoon/engine/step"
@@ -39,6 +40,8 @@ type Window struct {
 	keeper    keeper
 	system    map[string]string // the variables of the system and kettle.properties
 	variables map[string]string // those set for this sitting
+
+	toldOfHops bool // that a click does not disable them
 
 	tabs     []*Tab
 	current  *Tab
@@ -77,7 +80,7 @@ func New(window fyne.Window, names ...string) *Window {
 	w.strip.OnClose = func(i int) { w.closeTabs(w.tabs[i : i+1]) }
 	w.strip.Menu = w.tabMenu
 	w.sidebar, w.status, w.commands = newSidebar(w), newStatusBar(w), newCommandSet(w)
-	w.dock = widgets.NewDock(widgets.Flush(w.strip, nil, w.page), w.sidebar.view, false, &w.state.Sidebar)
+	w.dock = widgets.NewDock(widgets.Flush(widgets.Border(nil, nil, nil, w.tabList(), w.strip), nil, w.page), w.sidebar.view, false, &w.state.Sidebar)
 	w.SetPadded(false)
 	w.SetIcon(theme.AppIcon())
 	w.SetContent(widgets.WithTips(widgets.Flush(w.commands.toolbar(), w.status.view, w.dock.View)))
@@ -169,6 +172,14 @@ func (w *Window) Editors() []*Editor {
 	return editors
 }
 
+// editorsFrom puts one editor, which may be nil, before the others.
+func (w *Window) editorsFrom(first *Editor) []*Editor {
+	if first == nil {
+		return w.Editors()
+	}
+	return append([]*Editor{first}, slices.DeleteFunc(w.Editors(), func(e *Editor) bool { return e == first })...)
+}
+
 func (w *Window) editorOf(filename string) *Editor {
 	for _, e := range w.Editors() {
 		if filename != "" && e.Doc.Filename() == filename {
@@ -201,6 +212,25 @@ func (w *Window) cycle(by int) {
 	w.Select(w.tabs[(slices.Index(w.tabs, w.current)+by+len(w.tabs))%len(w.tabs)])
 }
 
+// tabList is the button that lists the tabs by their full titles, which a crowded strip cuts short.
+func (w *Window) tabList() fyne.CanvasObject {
+	var button *widgets.Button
+	button = widgets.NewIconButton(fynetheme.MenuDropDownIcon(), lang.L("List the tabs"), func() {
+		items := mapped(w.tabs, func(tab *Tab) *fyne.MenuItem {
+			return &fyne.MenuItem{Label: tab.heading().Title, Checked: tab == w.current, Action: func() { w.Select(tab) }}
+		})
+		widgets.ShowMenu(w.Canvas(), fyne.CurrentApp().Driver().AbsolutePositionForObject(button).AddXY(0, button.Size().Height), items)
+	})
+	return widgets.Flush(nil, widgets.NewRule(), button)
+}
+
+func (tab *Tab) heading() widgets.Tab {
+	if tab.editor != nil {
+		return tab.editor.heading()
+	}
+	return widgets.Tab{Title: tab.Title, Icon: tab.Icon}
+}
+
 func (w *Window) tabMenu(i int) []*fyne.MenuItem {
 	tab := w.tabs[i]
 	items := []*fyne.MenuItem{
@@ -216,13 +246,7 @@ func (w *Window) tabMenu(i int) []*fyne.MenuItem {
 
 // Update brings the title, the tabs, the status bar and the commands' states up to date.
 func (w *Window) Update() {
-	headings := make([]widgets.Tab, len(w.tabs))
-	for i, tab := range w.tabs {
-		if headings[i] = (widgets.Tab{Title: tab.Title, Icon: tab.Icon}); tab.editor != nil {
-			headings[i] = tab.editor.heading()
-		}
-	}
-	w.strip.SetTabs(headings, slices.Index(w.tabs, w.current))
+	w.strip.SetTabs(mapped(w.tabs, (*Tab).heading), slices.Index(w.tabs, w.current))
 	title := "Spoon"
 	if e := w.Editor(); e != nil {
 		title = e.Doc.Name() + " - Spoon"

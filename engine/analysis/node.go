@@ -1,7 +1,10 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/beevik/etree"
 
 	"spoon/engine/entry"
 	"spoon/engine/spec"
@@ -34,6 +37,28 @@ func Retarget(holder *graph.Node, from, to string) {
 // RenameConnection makes the steps, entries and log tables that use one connection use another, and tells how many do. Call it inside an edit.
 func RenameConnection(doc *graph.Document, from, to string) (changed int) {
 	return replaceAll(doc, from, to, spec.Connection)
+}
+
+// ConnectionUsers lists the steps or entries that name a connection, and tells whether the document's own settings do, as for a log table.
+func ConnectionUsers(doc *graph.Document, name string) (nodes []*graph.Node, settings bool) {
+	is := func(text string) bool { return strings.EqualFold(text, name) }
+	mentions := func(in *etree.Element) (n int) {
+		for _, el := range in.FindElements(".//connection") {
+			if is(el.Text()) {
+				n++
+			}
+		}
+		return n
+	}
+	elsewhere := mentions(doc.Root())
+	for _, node := range doc.Nodes() {
+		own := mentions(node.Element())
+		elsewhere -= own
+		if _, record, err := Read(node); err != nil && own > 0 || err == nil && slices.ContainsFunc(record.Texts(spec.Connection), is) {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes, elsewhere > 0
 }
 
 // RenameServer is RenameConnection for a slave server.

@@ -47,6 +47,8 @@ type Graph struct {
 	CanSplit func(*graph.Node) bool
 	// AskToSplit is called for a node that was dropped on a hop. When it gives true, splitting the hop is left to it.
 	AskToSplit func(*graph.Hop, *graph.Node) bool
+	// ClickToggles says whether a click on a hop enables or disables it, beside selecting it.
+	ClickToggles func() bool
 	// Hint adds to a node's tooltip.
 	Hint func(*graph.Node) string
 	// Injectable says whether a node gets the handle for metadata injection, whose click calls OnInject.

@@ -233,3 +233,16 @@ func BenchmarkFrame(b *testing.B) {
 	run("zoom", func(i int) { g.SetZoom(zoomSteps[5+i%6]) })
 	run("zoom to a new size", func(i int) { g.SetZoom(0.6 + float32(i)/1e6) })
 }
+
+func TestAClickTogglesAHopWhenAskedTo(t *testing.T) {
+	g, a, b, _ := sample(t, graph.Transformation)
+	opened := 0
+	g.ClickToggles, g.OnOpen = func() bool { return true }, func(Target) { opened++ }
+	if click(g, mouse(200, 112, primary, 0)); g.doc.Hop(a, b).Enabled() {
+		t.Error("a click left the hop enabled")
+	}
+	click(g, mouse(300, 112, primary, 0))
+	if click(g, mouse(300, 112, primary, 0)); g.doc.Hop(a, b).Enabled() || opened != 1 {
+		t.Errorf("a double click should only open the hop; it was opened %d times", opened)
+	}
+}

@@ -24,6 +24,7 @@ type pointer struct {
 	handle   scene.Handle // the one under the pointer
 	gesture  gesture
 	press    press
+	toggled  bool // whether the last click enabled or disabled a hop
 	space    bool // held, to pan
 }
 
@@ -98,6 +99,7 @@ func (g *Graph) MouseDown(e *desktop.MouseEvent) {
 	g.position, g.notice = e.Position, ""
 	g.press = press{button: e.Button, modifier: e.Modifier, position: e.Position, when: time.Now(), hit: g.hitAt(at)}
 	g.press.double = !last.double && !last.dragged && near(last.position, e.Position) && time.Since(last.when) < doubleClickTime
+	g.toggled = g.toggled && g.press.double
 	switch _, connecting := g.gesture.(*connecting); {
 	case e.Button == desktop.MouseButtonSecondary:
 		g.cancel()
@@ -194,11 +196,18 @@ func (g *Graph) clicked(hit scene.Hit) {
 	g.selectOnly(hit)
 	t := g.target(hit, g.toScene(g.position))
 	direct := hit.Part == scene.CopiesLabel || hit.Badge == scene.BadgeError
-	switch {
+	if g.toggled {
+		g.doc.Undo() // the click was the first half of this
+	}
+	switch g.toggled = false; {
 	case hit.Part == scene.HopBadge && hit.Badge != scene.BadgeParallel && g.doc.Kind() == graph.Job:
 		if !t.Hop.From().IsStart() {
 			t.Hop.SetCondition((t.Hop.Condition() + 1) % (graph.OnFailure + 1))
 		}
+	case hit.Hop != nil && !direct && !g.press.double && g.ClickToggles != nil && g.ClickToggles():
+		err := g.doc.EnableHops(!t.Hop.Enabled(), t.Hop)
+		g.toggled = err == nil
+		g.report(err)
 	case hit.Node != nil && g.press.modifier == fyne.KeyModifierAlt && g.OnAltClick != nil:
 		g.OnAltClick(t.Node)
 	case g.press.double != direct && g.OnOpen != nil:

@@ -8,8 +8,8 @@ import (
 
 	"fyne.io/fyne/v2/lang"
 
-	"spoon/engine/analysis"
 	"spoon/engine/spec"
+	"spoon/engine/step"
 	"spoon/engine/steps/compute"
 	steps "spoon/engine/steps/database"
 	"spoon/graph"
@@ -18,7 +18,11 @@ import (
 
 // mapSelection names the fields of Select values after the columns of the table that the next step writes.
 func (t *Tools) mapSelection(ctx context.Context, draft forms.Draft) (func(*forms.Form), error) {
-	chosen, err := nextTarget(draft)
+	next := nextTableUser(draft.Node)
+	if next == nil {
+		return nil, errors.New(lang.L("One hop must lead from this step to a step that writes to a table."))
+	}
+	chosen, err := targetOf(forms.Draft{Settings: next, Scope: draft.Scope})
 	if err != nil {
 		return nil, err
 	}
@@ -29,18 +33,15 @@ func (t *Tools) mapSelection(ctx context.Context, draft forms.Draft) (func(*form
 	return t.mapTo(ctx, draft, chosen, lines, applySelection)
 }
 
-func nextTarget(draft forms.Draft) (target, error) {
-	hops := slices.DeleteFunc(slices.Clone(draft.Scope.Doc.HopsFrom(draft.Node)), func(h *graph.Hop) bool { return !h.Enabled() || h.IsError() })
-	if len(hops) == 1 {
-		_, next, err := analysis.Read(hops[0].To())
-		if err != nil {
-			return target{}, err
-		}
-		if _, writes := next.Settings().(steps.TableUser); writes {
-			return targetOf(forms.Draft{Settings: next.Settings(), Scope: draft.Scope})
-		}
+// nextTableUser is the settings of the one step after a node, if that writes to a table, and else nil.
+func nextTableUser(node *graph.Node) steps.TableUser {
+	hops := slices.DeleteFunc(slices.Clone(node.Document().HopsFrom(node)), func(h *graph.Hop) bool { return !h.Enabled() || h.IsError() })
+	if len(hops) != 1 {
+		return nil
 	}
-	return target{}, errors.New(lang.L("One hop must lead from this step to a step that writes to a table."))
+	_, settings, _ := step.Read(hops[0].To()) // a type that we lack writes to no table that we know
+	next, _ := settings.(steps.TableUser)
+	return next
 }
 
 // applySelection selects the paired fields. A line keeps its length and precision.

@@ -32,8 +32,8 @@ func (t *Tools) Equip(node *graph.Node, options *forms.Options) {
 		if _, record, err = analysis.Read(node); err != nil {
 			return
 		}
-		if _, ok := record.Settings().(*compute.SelectValues); ok {
-			add(lang.L("Edit mapping"), t.mapSelection)
+		if isSelection(record.Settings()) {
+			options.Actions = append(options.Actions, t.Mapping(node))
 		}
 		if !catalog.HasRole(record.Schema, spec.Connection) {
 			return
@@ -57,10 +57,33 @@ func (t *Tools) Equip(node *graph.Node, options *forms.Options) {
 		return
 	}
 	if mappedList(record.Schema) != nil {
-		add(lang.L("Map fields"), t.mapFields)
+		options.Actions = append(options.Actions, t.Mapping(node))
 	}
 	add(lang.L("SQL"), t.tableSQL)
 }
+
+// Maps reports whether a step pairs fields with a table's columns.
+func Maps(node *graph.Node) bool {
+	_, record, err := analysis.Read(node)
+	if err != nil {
+		return false
+	}
+	if isSelection(record.Settings()) {
+		return nextTableUser(node) != nil
+	}
+	_, writes := record.Settings().(steps.TableUser)
+	return writes && mappedList(record.Schema) != nil
+}
+
+// Mapping is the action in which such a step's pairs are made.
+func (t *Tools) Mapping(node *graph.Node) forms.Action {
+	if _, settings, _ := step.Read(node); isSelection(settings) {
+		return forms.Action{Label: lang.L("Edit mapping"), Run: t.mapSelection}
+	}
+	return forms.Action{Label: lang.L("Map fields"), Run: t.mapFields}
+}
+
+func isSelection(settings any) bool { _, is := settings.(*compute.SelectValues); return is }
 
 // first is the text of the first setting with a role that applies, or blank.
 func first(record spec.Record, role spec.Role) string { return append(record.Texts(role), "")[0] }

@@ -26,8 +26,11 @@ type Options struct {
 	Intro   string    // a line over the settings
 	Only    []string  // the settings to show, by name, on one page; nil for all
 	Size    fyne.Size // the least
-	Tabs    []*container.TabItem
 	Actions []Action
+
+	Tabs     []*container.TabItem
+	TabsAt   int    // their place among the settings' own; 0 for the end
+	FirstTab string // the title of the one to show
 
 	// Scope gives the variables to offer, and the document whose connections, steps and folder are meant.
 	Scope *host.Scope
@@ -49,6 +52,7 @@ type Options struct {
 	// Without it, a setting called Name does, or else the title.
 	SecretOwner string
 	OnClosed    func()
+	OnResized   func(fyne.Size)
 }
 
 // Draft is a private copy of what a form holds, for work off the UI goroutine. Typed passwords are still in it.

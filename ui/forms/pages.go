@@ -72,9 +72,14 @@ func (sh *sheet) arrange(first *control, more []*container.TabItem) (fyne.Canvas
 		tabs.Items, height = append(tabs.Items, p.tab), max(height, p.wantedHeight())
 	}
 	for _, tab := range more {
-		tabs.Items, height = append(tabs.Items, tab), max(height, tab.Content.MinSize().Height+roomToGrow)
+		height = max(height, tab.Content.MinSize().Height+roomToGrow)
 	}
+	tabs.Items = slices.Insert(tabs.Items, cmp.Or(sh.form.options.TabsAt, len(tabs.Items)), more...)
 	for _, tab := range tabs.Items {
+		if tab.Text == sh.form.options.FirstTab {
+			tabs.Select(tab)
+			sh.firstInput = nil
+		}
 		barWidth += textWidth(tab.Text)*1.1 + 22
 	}
 	return widgets.Border(top.box(), nil, nil, nil, tabs), dialogSize(max(width, barWidth), top.wantedHeight()+height+44)

@@ -58,7 +58,7 @@ type Transformation struct {
 	Transactional bool        `path:"unique_connections" label:"Make the transformation database transactional"`
 	SharedFile    string      `path:"shared_objects_file" label:"Shared objects file" is:"file,vars"`
 
-	Monitored bool        `path:"capture_step_performance" label:"Write step performance to its log table" group:"Monitoring"`
+	Monitored bool        `path:"capture_step_performance" label:"Write step performance to its log table" tab:"Monitoring"`
 	Interval  spec.Number `path:"step_performance_capturing_delay" label:"Measurement interval (ms)" when:"Monitored" default:"1000"`
 }
 

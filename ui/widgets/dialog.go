@@ -36,6 +36,7 @@ type DialogOptions struct {
 	OnCancel  func() bool // may keep the dialog open, by returning false
 	OnEscape  func() bool // is asked first for Esc, which may have been meant for something else
 	OnClosed  func()
+	OnResized func(fyne.Size) // is told the Size that would open it as the user has left it
 	// OnExecute, in place of OnConfirm, is called for Ctrl+Enter. The dialog stays open, and Enter alone does nothing.
 	OnExecute func()
 }
@@ -206,6 +207,9 @@ func (d *Dialog) Close() {
 	})
 	if at >= 0 {
 		d.remove(overlays[at], overlays[at+1:])
+	}
+	if size := d.frame.chosen(); d.options.OnResized != nil && size != d.options.Size {
+		d.options.OnResized(size)
 	}
 	if d.options.OnClosed != nil {
 		d.options.OnClosed()

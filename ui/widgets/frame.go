@@ -56,6 +56,14 @@ func (f *frame) grow(dx, dy float32) {
 	f.refit()
 }
 
+// chosen is the size that the user has given the panel, or else the one that it opened with.
+func (f *frame) chosen() fyne.Size {
+	if f.maximised {
+		return f.size
+	}
+	return f.wanted
+}
+
 // refit takes the panel's new size, and keeps its top left corner in place.
 func (f *frame) refit() {
 	size := f.panelSize()

@@ -36,6 +36,8 @@ const (
 	tabPad   = 12
 	tabIcon  = 23
 	tabCross = 20
+
+	longestTitle = 220
 )
 
 // NewTabStrip makes a strip with no tabs.
@@ -75,7 +77,7 @@ func (s *TabStrip) edges() []float32 {
 	widths := make([]float32, len(s.tabs))
 	room, others := s.Size().Width, float32(0)
 	for i, tab := range s.tabs {
-		if widths[i] = round(s.trimmings(tab) + min(220, measure(tab.Title, plain).Width) + 1); i == s.current {
+		if widths[i] = round(s.trimmings(tab) + min(longestTitle, measure(tab.Title, plain).Width) + 1); i == s.current {
 			room -= widths[i]
 		} else {
 			others += widths[i]
@@ -112,7 +114,16 @@ func (s *TabStrip) draw(p *painter) {
 			p.fill(x+w-1, 0, 1, size.Height, theme.Line)
 			s.drawCross(p, i, x+w-tabCross/2-5, size.Height/2, w)
 		}
-		s.drawTitle(p, tab, x+min(tabPad, w/6), w-s.trimmings(tab), ink)
+		indent, room := float32(tabPad), w-s.trimmings(tab)
+		if s.OnClose != nil && room < min(longestTitle, measure(tab.Title, plain).Width) { // squeezed
+			indent, room = min(tabPad/2, w/6), room+tabPad+tabPad/2-2
+			if !tab.Dirty && i != s.hovered {
+				room += tabCross - 4
+			} else {
+				room -= tabPad / 2
+			}
+		}
+		s.drawTitle(p, tab, x+indent, room, ink)
 	}
 }
 

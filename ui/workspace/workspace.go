@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"fyne.io/fyne/v2"
+
 	"spoon/engine/vars"
 	"spoon/graph"
 	"spoon/ui/language"
@@ -27,7 +29,10 @@ type State struct {
 	Sidebar       float32 // its width
 	Results       float32 // their height
 	HideMinimap   bool
-	SplitUnasked  bool // a step dropped on a hop splits it without a question
+	SplitUnasked  bool                 // a step dropped on a hop splits it without a question
+	RunUnasked    bool                 // F9 skips the run options
+	ClickToggles  bool                 // a click on a hop enables or disables it
+	Dialogs       map[string]fyne.Size // the sizes that the user gave them, by the type of step or entry; replaced, never changed
 	Project       string
 	Recent        []string
 	Tabs          []string

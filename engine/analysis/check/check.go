@@ -1,4 +1,4 @@
-// Package check finds what is wrong with a document. It runs nothing and connects to nothing.
+// Package check finds what is wrong with a document. It runs nothing and, unless it is told to, connects to nothing.
 package check
 
 import (
@@ -74,8 +74,12 @@ type checker struct {
 // Document lists the problems of the document that scope was entered for, errors first. Steps and entries that no run would start
 // are checked only for their type. It reads local files, such as shared.xml and the documents that this one calls.
 func Document(ctx context.Context, scope *host.Scope) []Problem {
+	return With(ctx, scope, func(*analysis.Layouts) {})
+}
+
+// With is Document, after prepare has set how the fields are found. If it sets Live, files are read and databases asked for them.
+func With(ctx context.Context, scope *host.Scope, prepare func(*analysis.Layouts)) []Problem {
 	c := &checker{scope: scope.ForNode(scope.Log.Subject()), set: sets(scope.Doc)}
-	c.scope.Offline = true
 	// A blank value only holds a place for the one that the run will have.
 	for _, name := range c.set {
 		if c.scope.Vars.Get(name) == "" {
@@ -83,6 +87,8 @@ func Document(ctx context.Context, scope *host.Scope) []Problem {
 		}
 	}
 	c.layouts = analysis.NewLayouts(ctx, c.scope)
+	prepare(c.layouts)
+	c.scope.Offline = !c.layouts.Live
 	c.shape()
 	running := analysis.Running(scope.Doc)
 	for _, node := range scope.Doc.Nodes() {
