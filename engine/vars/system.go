@@ -7,16 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
-
-	"github.com/magiconair/properties"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // KettleVersion is the Kettle release whose behaviour the engine follows.
@@ -51,33 +43,6 @@ func System() (*Space, error) {
 	s.SetAll(user.Map())
 	s.SetAll(launchProperties())
 	return s, nil
-}
-
-// ParseProperties reads a Java properties file, leaving the variables in its values as written.
-// Kettle writes such files in Latin-1, and editors in UTF-8 or UTF-16.
-func ParseProperties(data []byte) (*properties.Properties, error) {
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // a bad byte becomes U+FFFD, not an error
-	if !utf8.Valid(data) {
-		data, _ = charmap.ISO8859_1.NewDecoder().Bytes(data)
-	}
-	text := string(data)
-	if strings.Contains(strings.ToLower(text), `\ud`) {
-		text = joinSurrogates(text)
-	}
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	return loader.LoadBytes([]byte(text))
-}
-
-// joinSurrogates replaces the pairs of escapes that stand for one character, which the loader would read as two faulty ones.
-func joinSurrogates(text string) string {
-	escapes := regexp.MustCompile(`\\\\|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})`)
-	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
-		var high, low rune
-		if _, err := fmt.Sscanf(escape, `\u%4x\u%4x`, &high, &low); err != nil {
-			return escape
-		}
-		return string(utf16.DecodeRune(high, low))
-	})
 }
 
 // DescribesMachine reports a variable that is true only of this machine, such as its home folder.

@@ -3,7 +3,9 @@ package jdk
 import (
 	"io"
 
-	"github.com/magiconair/properties"
+	"golang.org/x/text/encoding/charmap"
+
+	"spoon/engine/vars"
 )
 
 func propertiesMembers() Members {
@@ -22,11 +24,11 @@ func propertiesMembers() Members {
 			"propertyNames":       func(m M) *Iterator { return iterate(NewList(m.each(entryKey))) },
 			"stringPropertyNames": func(m M) *Set { return &Set{Lookup("java.util.Set"), m, false} },
 			"load": func(m M, in *Input) {
-				loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-				if in.charset == nil {
-					loader.Encoding = properties.ISO_8859_1
+				data := IO(io.ReadAll(in.from))
+				if in.charset == nil { // Java takes bytes for Latin-1
+					data = IO(charmap.ISO8859_1.NewDecoder().Bytes(data))
 				}
-				loaded := Legal(loader.LoadBytes(IO(io.ReadAll(in.from))))
+				loaded := Legal(vars.ParseProperties(data))
 				for _, key := range loaded.Keys() {
 					text, _ := loaded.Get(key)
 					m.put(key, text)
