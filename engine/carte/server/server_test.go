@@ -269,7 +269,8 @@ func TestOnlyLoginsAndOurOwnPageMayAct(t *testing.T) {
 
 func TestPropertiesHoldNoSecret(t *testing.T) {
 	s := newSite(t, nil)
-	s.file(".kettle/kettle.properties", "HOST=a&b\nDB_PASSWORD=hunter2\nOTHER=Encrypted 2be98afc86aa7f2e4cb1aa265cd86aac8\n")
+	s.file(".kettle/kettle.properties", "HOST=a&b\nDB_PASSWORD=hunter2\nOTHER=Encrypted 2be98afc86aa7f2e4cb1aa265cd86aac8\n"+
+		"DROP=sftp://ann:hunter2@files/in\nDWH=jdbc:postgresql://db/dwh?password=hunter2\n")
 	text, err := encr.Encoder{}.Decode(s.expect(200, "", "properties?xml=Y", ""))
 	if err != nil || !strings.HasSuffix(text, `<properties><entry key="HOST">a&amp;b</entry></properties>`) {
 		t.Errorf("gave %s, %v", text, err)

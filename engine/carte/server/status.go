@@ -170,7 +170,7 @@ func (s *Server) properties(c *call) error {
 		Entries []entry  `xml:"entry"`
 	}
 	for _, name := range all.Keys() {
-		if text, _ := all.Get(name); !analysis.IsSecretName(name) && !strings.HasPrefix(text, encr.Prefix) {
+		if text, _ := all.Get(name); !analysis.IsSecretName(name) && !strings.HasPrefix(text, encr.Prefix) && analysis.Redact(text) == text {
 			list.Entries = append(list.Entries, entry{name, text})
 		}
 	}
