@@ -2,10 +2,8 @@ package database
 
 import (
 	"fmt"
-	"path"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"spoon/engine/database"
 	"spoon/engine/entry"
@@ -151,9 +149,9 @@ func (e *MySQLDump) Run(c *entry.Context) (bool, error) {
 	case exists && e.IfExists == 2:
 		return false, fmt.Errorf("%s exists already", file)
 	case exists:
-		extension := path.Ext(file.Base())
-		stamp := strings.Replace(time.Now().Format("_20060102_150405.000"), ".", "", 1)
-		file = file.Parent().Join(strings.TrimSuffix(file.Base(), extension) + stamp + extension)
+		if file, err = (entry.Stamp{Date: true, Time: true, BeforeExtension: true}).Unused(c, file); err != nil {
+			return false, err
+		}
 	}
 	return e.run(c, file, func(s *database.Session, path string) string {
 		sql, columns, enclosed := "SELECT ", "*", "ENCLOSED BY"

@@ -65,7 +65,7 @@ func (e *SQLServerLoad) Run(c *entry.Context) (bool, error) {
 				path = local
 			}
 		}
-		if _, err := s.Exec(c.Ctx, e.sql(s.Table(e.Schema, e.Table).SQL, path, time.Now())); err != nil {
+		if _, err := s.Exec(c.Ctx, e.sql(s.Table(e.Schema, e.Table).SQL, path, time.Now().In(c.Values.Zone))); err != nil {
 			return false, err
 		}
 		if e.AddToResult && err == nil {

@@ -2,11 +2,8 @@
 package files
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"strings"
-	"time"
 
 	"spoon/engine/entry"
 	"spoon/engine/spec"
@@ -53,55 +50,6 @@ func copyFile(c *entry.Context, from, to vfs.File) error {
 	return to.WriteFrom(stoppable{in, c})
 }
 
-// stamp is how a date and time go into a file's name.
-type stamp struct {
-	date, time      bool
-	custom          bool
-	mask            string
-	beforeExtension bool
-}
-
-// uniqueStamp is what Kettle adds to a name that is taken.
-func uniqueStamp(mask string, beforeExtension bool) stamp {
-	return stamp{custom: true, mask: mask, beforeExtension: beforeExtension}
-}
-
-// apply takes a name without its folder.
-func (s stamp) apply(c *entry.Context, name string, at time.Time) (string, error) {
-	var mask string
-	if s.date {
-		mask = "_yyyyMMdd"
-	}
-	if s.time {
-		mask += "_HHmmssSSS"
-	}
-	if s.custom {
-		mask = cmp.Or(s.mask, mask)
-	}
-	if mask == "" {
-		return name, nil
-	}
-	text, err := c.FormatTime(at, mask)
-	if dot := strings.LastIndexByte(name, '.'); s.beforeExtension && dot >= 0 {
-		return name[:dot] + text + name[dot:], err
-	}
-	return name + text, err
-}
-
-// unused stamps a file's name with the first millisecond from now that gives a name which is not taken.
-func (s stamp) unused(c *entry.Context, file vfs.File) (vfs.File, error) {
-	for at := time.Now(); ; at = at.Add(time.Millisecond) {
-		name, err := s.apply(c, file.Base(), at)
-		if err != nil {
-			return file, err
-		}
-		stamped := file.Parent().Join(name)
-		if taken, err := stamped.Exists(); !taken {
-			return stamped, err
-		}
-	}
-}
-
 // DateInName is the settings that put the date and time in the names of copied or moved files.
 type DateInName struct {
 	CustomMask      bool   `path:"SpecifyFormat" label:"Specify date time format"`
@@ -111,6 +59,6 @@ type DateInName struct {
 	BeforeExtension bool   `path:"AddDateBeforeExtension" label:"Add date before extension"`
 }
 
-func (d DateInName) stamp() stamp {
-	return stamp{d.AddDate, d.AddTime, d.CustomMask, d.Mask, d.BeforeExtension}
+func (d DateInName) stamp() entry.Stamp {
+	return entry.Stamp{Date: d.AddDate, Time: d.AddTime, Custom: d.CustomMask, Mask: d.Mask, BeforeExtension: d.BeforeExtension}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"spoon/engine/entry/entrytest"
 	"spoon/engine/vfs"
@@ -148,6 +149,33 @@ func TestWhichMovesReachTheResult(t *testing.T) {
 		j.Expect(true, "MOVE_FILES", transfer("in", "out", "")+tags("add_result_filesname", "Y", "iffileexists", ifExists))
 		if got := j.Result.Files; len(got) != want {
 			t.Errorf("%s listed %v", ifExists, got)
+		}
+	}
+}
+
+func TestATimeWithNoZoneInAnArchiveIsLocal(t *testing.T) {
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	const march7, at0030 = (2021-1980)<<9 | 3<<5 | 7, 30 << 5
+	for _, header := range []*zip.FileHeader{
+		{Name: "windows.txt", ModifiedDate: march7, ModifiedTime: at0030}, //nolint:staticcheck // as Explorer writes it
+		{Name: "unix.txt", Modified: time.Date(2021, 3, 7, 5, 30, 0, 0, time.UTC)},
+	} {
+		if _, err := w.CreateHeader(header); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	j := entrytest.New(t)
+	j.Vars.Set("user.timezone", "America/New_York")
+	j.Scope = j.Enter(j.Doc, nil)
+	j.Write(tree{"a.zip": archive.String()})
+	j.Expect(true, "UNZIP", tags("zipfilename", "${DIR}/a.zip", "targetdirectory", "${DIR}", "adddate", "Y", "addOriginalTimestamp", "Y", "setOriginalModificationDate", "Y"))
+	for _, name := range []string{"windows_20210307.txt", "unix_20210307.txt"} {
+		if info, err := os.Stat(filepath.Join(j.Dir, name)); err != nil || info.ModTime().UTC().Format(time.DateTime) != "2021-03-07 05:30:00" {
+			t.Errorf("%s: %v, %v", name, info, err)
 		}
 	}
 }

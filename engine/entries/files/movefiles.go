@@ -123,7 +123,7 @@ func (m *mover) moveFile(r route) error {
 	for depth := r.from.Depth; m.Flatten && depth > 1; depth-- {
 		folder = folder.Parent()
 	}
-	name, err := m.stamp().apply(m.c, r.to.Base(), time.Now())
+	name, err := m.stamp().Name(m.c, r.to.Base(), time.Now())
 	if err != nil {
 		return err
 	}
@@ -144,11 +144,12 @@ func (m *mover) place(from, to vfs.File, ifExists string) error {
 		m.c.Log.Detailedf("%s stays, because %s exists", from, to)
 		return nil
 	case ifExists == "unique_name":
-		if to, err = uniqueStamp(uniqueMask, m.AsideBeforeExtension).unused(m.c, to); err != nil {
+		if to, err = entry.StampOf(uniqueMask, m.AsideBeforeExtension).Unused(m.c, to); err != nil {
 			return err
 		}
 	case ifExists == "move_file":
-		name, err := stamp{m.AsideDate, m.AsideTime, m.AsideCustomMask, m.AsideMask, m.AsideBeforeExtension}.apply(m.c, to.Base(), time.Now())
+		stamp := entry.Stamp{Date: m.AsideDate, Time: m.AsideTime, Custom: m.AsideCustomMask, Mask: m.AsideMask, BeforeExtension: m.AsideBeforeExtension}
+		name, err := stamp.Name(m.c, to.Base(), time.Now())
 		if err != nil {
 			return err
 		}

@@ -139,7 +139,7 @@ func (s *ProcessResultFiles) process(c *entry.Context, file, folder vfs.File) (t
 	if s.Action == "delete" {
 		return to, true, file.Remove()
 	}
-	name, err := s.stamp().apply(c, file.Base(), time.Now())
+	name, err := s.stamp().Name(c, file.Base(), time.Now())
 	if err != nil {
 		return to, false, err
 	}

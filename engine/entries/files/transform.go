@@ -71,7 +71,7 @@ func (s *Transform) transform(c *entry.Context, names []string) (err error) {
 	case exists && s.IfExists == 2:
 		return fmt.Errorf("%s exists already", target)
 	case exists && s.IfExists == 0:
-		if target, err = (stamp{date: true, time: true, beforeExtension: true}).unused(c, target); err != nil {
+		if target, err = (entry.Stamp{Date: true, Time: true, BeforeExtension: true}).Unused(c, target); err != nil {
 			return err
 		}
 	}

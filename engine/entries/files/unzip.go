@@ -137,15 +137,19 @@ func (u *unzipper) unpack(archive vfs.File) error {
 }
 
 func (u *unzipper) extract(member *zip.File, to vfs.File) error {
-	at := time.Now()
-	if u.OwnDate {
-		at = member.Modified
+	at, modified := time.Now(), member.Modified
+	if modified.Location() == time.UTC { // the member has only a wall clock's time, as in the archives that Windows makes
+		year, month, day := modified.Date()
+		modified = time.Date(year, month, day, modified.Hour(), modified.Minute(), modified.Second(), 0, u.c.Values.Zone)
 	}
-	name, err := stamp{u.AddDate, u.AddTime, u.CustomMask, u.Mask, true}.apply(u.c, to.Base(), at)
+	if u.OwnDate {
+		at = modified
+	}
+	to, err := entry.Stamp{Date: u.AddDate, Time: u.AddTime, Custom: u.CustomMask, Mask: u.Mask, BeforeExtension: true}.File(u.c, to, at)
 	if err != nil {
 		return err
 	}
-	to, wanted, err := u.settle(to.Parent().Join(name), int64(member.UncompressedSize64))
+	to, wanted, err := u.settle(to, int64(member.UncompressedSize64))
 	if !wanted || err != nil {
 		return err
 	}
@@ -159,7 +163,7 @@ func (u *unzipper) extract(member *zip.File, to vfs.File) error {
 	}
 	u.written = append(u.written, to)
 	if u.KeepTimes {
-		return to.SetModTime(member.Modified)
+		return to.SetModTime(modified)
 	}
 	return nil
 }
@@ -175,7 +179,7 @@ func (u *unzipper) settle(to vfs.File, size int64) (_ vfs.File, wanted bool, err
 	case u.IfExists == "FAIL":
 		return to, false, errors.New(to.String() + " exists already")
 	case u.IfExists == "UNIQ":
-		to, err = uniqueStamp(archiveMask, true).unused(u.c, to)
+		to, err = entry.StampOf(archiveMask, true).Unused(u.c, to)
 		return to, true, err
 	}
 	had := info.Size()

@@ -120,10 +120,10 @@ func (s *Zip) archive(c *entry.Context, name string) (archive vfs.File, exists b
 		return archive, false, err
 	}
 	if !s.FromRows {
-		if name, err = (stamp{s.AddDate, s.AddTime, s.CustomMask, s.Mask, true}).apply(c, archive.Base(), time.Now()); err != nil {
+		stamp := entry.Stamp{Date: s.AddDate, Time: s.AddTime, Custom: s.CustomMask, Mask: s.Mask, BeforeExtension: true}
+		if archive, err = stamp.File(c, archive, time.Now()); err != nil {
 			return archive, false, err
 		}
-		archive = archive.Parent().Join(name)
 	}
 	if err := archive.Parent().EnsureFolder(s.CreateFolder); err != nil {
 		return archive, false, err
@@ -132,7 +132,7 @@ func (s *Zip) archive(c *entry.Context, name string) (archive vfs.File, exists b
 	case exists && s.IfExists == "3":
 		err = fmt.Errorf("%s exists already", archive)
 	case exists && s.IfExists == "0":
-		archive, err = uniqueStamp("_"+archiveMask, true).unused(c, archive)
+		archive, err = entry.StampOf("_"+archiveMask, true).Unused(c, archive)
 	}
 	return archive, exists, err
 }

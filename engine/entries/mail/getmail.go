@@ -23,6 +23,7 @@ func init() {
 		Help: "Saves messages and their attachments from a mailbox, or moves or deletes them. A message is deleted only once it is saved.",
 		Differences: slices.Concat(mailbox.Differences, []string{
 			"Messages of one run that would get the same file name are numbered. Kettle keeps only the last.",
+			"A file name with the time in it is also numbered when an earlier run has used it. Kettle overwrites that message.",
 			"An attachment's name cannot lead outside the folder.",
 		}),
 	}, entry.Traits{})
@@ -183,7 +184,9 @@ func (r *collection) save(m *mailbox.Message, n int64) error {
 		if err != nil {
 			return err
 		}
-		name = email.FreeName(name, func(name string) bool { return r.saved[name] })
+		// A name with the time is meant to be new, though the usual one has a twelve-hour clock.
+		timed := strings.Contains(r.Pattern, "{SYS|")
+		name = email.FreeName(name, func(name string) bool { return r.saved[name] || timed && holds(r.messages, name) })
 		if err := r.messages.Join(name).WriteAll(m.Raw); err != nil {
 			return err
 		}
@@ -201,15 +204,17 @@ func (r *collection) saveAttachment(p mailbox.Part) error {
 	if wanted, err := r.wanted.Matches(name); err != nil || !wanted {
 		return err
 	}
-	file, err := r.attachments.Within(email.FreeName(name, func(name string) bool {
-		exists, _ := r.attachments.Join(name).Exists() // the write reports what is wrong
-		return exists
-	}))
+	file, err := r.attachments.Within(email.FreeName(name, func(name string) bool { return holds(r.attachments, name) }))
 	if err != nil {
 		return err
 	}
 	r.c.Result.Retrieved++
 	return file.WriteFrom(p.Content)
+}
+
+func holds(folder vfs.File, name string) bool {
+	exists, _ := folder.Join(name).Exists() // the write reports what is wrong
+	return exists
 }
 
 // plainName makes a sender's name for a file one that every system takes, without any folder.

@@ -63,3 +63,15 @@ func TestGetFromIMAP(t *testing.T) {
 		t.Errorf("%d are left", left)
 	}
 }
+
+func TestANameWithTheTimeReplacesNoEarlierMessage(t *testing.T) {
+	j := entrytest.New(t)
+	want := map[string]string{}
+	for _, name := range []string{"in/at.eml", "in/at1.eml"} {
+		want[name] = mailtest.Plain("bob@example.org", name, "")
+		j.Expect(true, "GET_POP", getting("POP3", mailtest.StartPOP(t, want[name]).Port, "delete", "Y", "filenamepattern", "{SYS|'at'|}.eml"))
+	}
+	if !maps.Equal(j.Files(), want) {
+		t.Errorf("saved %q", j.Files())
+	}
+}

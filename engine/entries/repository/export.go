@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"strings"
 	"time"
 
 	"spoon/engine/encr"
@@ -115,7 +114,7 @@ func (s *Export) byFolder(c *entry.Context, from host.Exporter, target vfs.File)
 }
 
 func (s *Export) write(c *entry.Context, from host.Exporter, folder string, file vfs.File) error {
-	file, err := stamped(c, file, s.mask())
+	file, err := s.stamp().File(c, file, time.Now())
 	if err != nil {
 		return err
 	}
@@ -128,7 +127,7 @@ func (s *Export) write(c *entry.Context, from host.Exporter, folder string, file
 	case exists && s.IfExists == "if_file_exists_fail":
 		return fmt.Errorf("%s exists already", file)
 	case exists && s.IfExists == "if_file_exists_uniquename":
-		if file, err = stamped(c, file, "yyyyMMdd_HHmmssSSS"); err != nil {
+		if file, err = entry.StampOf("yyyyMMdd_HHmmssSSS", true).Unused(c, file); err != nil {
 			return err
 		}
 	}
@@ -142,25 +141,6 @@ func (s *Export) write(c *entry.Context, from host.Exporter, folder string, file
 	return nil
 }
 
-func (s *Export) mask() (mask string) {
-	if s.CustomMask && s.Mask != "" {
-		return s.Mask
-	}
-	if s.AddDate {
-		mask = "_yyyyMMdd"
-	}
-	if s.AddTime {
-		mask += "_HHmmssSSS"
-	}
-	return mask
-}
-
-// stamped puts the present time before the file's extension.
-func stamped(c *entry.Context, file vfs.File, mask string) (vfs.File, error) {
-	if mask == "" {
-		return file, nil
-	}
-	stamp, err := c.FormatTime(time.Now(), mask)
-	extension := path.Ext(file.Base())
-	return file.Parent().Join(strings.TrimSuffix(file.Base(), extension) + stamp + extension), err
+func (s *Export) stamp() entry.Stamp {
+	return entry.Stamp{Date: s.AddDate, Time: s.AddTime, Custom: s.CustomMask, Mask: s.Mask, BeforeExtension: true}
 }

@@ -2,9 +2,7 @@ package transfer
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"spoon/engine/entry"
@@ -165,7 +163,8 @@ func (o ftpOptions) place(c *entry.Context, target vfs.File, name string) (file 
 	if err := fileserver.CheckName(name); err != nil {
 		return file, false, err
 	}
-	if name, err = stamped(c, name, o.mask(), o.BeforeExtension); err != nil {
+	stamp := entry.Stamp{Date: o.AddDate, Time: o.AddTime, Custom: o.OwnFormat, Mask: o.Format, BeforeExtension: o.BeforeExtension}
+	if name, err = stamp.Name(c, name, time.Now()); err != nil {
 		return file, false, err
 	}
 	if file, err = target.Within(name); err != nil || !o.OnlyNew {
@@ -177,33 +176,8 @@ func (o ftpOptions) place(c *entry.Context, target vfs.File, name string) (file 
 	case o.IfExists == "ifFileExistsFail":
 		return file, false, fmt.Errorf("%s already exists", file)
 	case o.IfExists == "ifFileExistsCreateUniq":
-		name, err = stamped(c, name, "yyyyddMM_hhmmssSSS", true) // the day stands before the month in Kettle
-		return target.Join(name), true, err
+		file, err = entry.StampOf("yyyyddMM_hhmmssSSS", true).Unused(c, file) // the day stands before the month in Kettle
+		return file, true, err
 	}
 	return file, false, nil
-}
-
-func (o ftpOptions) mask() (mask string) {
-	if o.OwnFormat && o.Format != "" {
-		return o.Format
-	}
-	if o.AddDate {
-		mask += "_yyyyMMdd"
-	}
-	if o.AddTime {
-		mask += "_HHmmssSSS"
-	}
-	return mask
-}
-
-func stamped(c *entry.Context, name, mask string, beforeExtension bool) (string, error) {
-	if mask == "" {
-		return name, nil
-	}
-	extension := ""
-	if beforeExtension {
-		extension = path.Ext(name)
-	}
-	now, err := c.FormatTime(time.Now(), mask)
-	return strings.TrimSuffix(name, extension) + now + extension, err
 }
