@@ -72,21 +72,26 @@ func (s *TabStrip) trimmings(tab Tab) float32 {
 	return width
 }
 
-// edges are the left of each tab and the right of the last. When room is short, the others give way to the current one.
+// edges are the left of each tab and the right of the last. When room is short, the widest of the others give way to the current one.
 func (s *TabStrip) edges() []float32 {
 	widths := make([]float32, len(s.tabs))
-	room, others := s.Size().Width, float32(0)
+	var others []float32
+	room := s.Size().Width
 	for i, tab := range s.tabs {
 		if widths[i] = round(s.trimmings(tab) + min(longestTitle, measure(tab.Title, plain).Width) + 1); i == s.current {
 			room -= widths[i]
 		} else {
-			others += widths[i]
+			others = append(others, widths[i])
 		}
+	}
+	slices.Sort(others)
+	for len(others) > 1 && others[0]*float32(len(others)) < room {
+		room, others = room-others[0], others[1:]
 	}
 	edges := []float32{0}
 	for i, width := range widths {
-		if i != s.current && others > room {
-			width *= max(0, room) / others
+		if i != s.current {
+			width = min(width, max(0, room)/float32(len(others)))
 		}
 		edges = append(edges, edges[i]+width)
 	}
@@ -115,16 +120,24 @@ func (s *TabStrip) draw(p *painter) {
 			s.drawCross(p, i, x+w-tabCross/2-5, size.Height/2, w)
 		}
 		indent, room := float32(tabPad), w-s.trimmings(tab)
-		if s.OnClose != nil && room < min(longestTitle, measure(tab.Title, plain).Width) { // squeezed
-			indent, room = min(tabPad/2, w/6), room+tabPad+tabPad/2-2
-			if !tab.Dirty && i != s.hovered {
-				room += tabCross - 4
-			} else {
-				room -= tabPad / 2
-			}
+		if room < min(longestTitle, measure(tab.Title, plain).Width) {
+			tab, indent, room = s.squeezed(i, w)
 		}
-		s.drawTitle(p, tab, x+indent, room, ink)
+		s.drawTitle(p, tab, round(x+indent), room, ink)
 	}
+}
+
+// squeezed gives a title that is cut short the room of the padding, of a cross that is not drawn, and at last of the icon.
+func (s *TabStrip) squeezed(i int, width float32) (tab Tab, indent, room float32) {
+	const narrow = 100
+	if tab = s.tabs[i]; width < narrow {
+		tab.Icon = nil
+	}
+	room = width - s.trimmings(tab) + tabPad + 2
+	if s.OnClose != nil && !tab.Dirty && (i != s.hovered || !s.closable(i, width)) {
+		room += tabCross - 4
+	}
+	return tab, tabPad / 2, room
 }
 
 func (s *TabStrip) drawTitle(p *painter, tab Tab, x, room float32, ink fyne.ThemeColorName) {
