@@ -127,8 +127,8 @@ type FileList struct {
 
 // ListedFile is a file, or a folder with a wildcard.
 type ListedFile struct {
-	Name     string `path:"name" label:"File or directory" is:"file,vars"`
-	Wildcard string `path:"filemask" label:"Wildcard" is:"regex,vars"`
+	Name     string `path:"name" label:"File/Folder" is:"file,vars"`
+	Wildcard string `path:"filemask" label:"Wildcard (RegExp)" is:"regex,vars"`
 }
 
 // Items is the list, or what the result rows say.

@@ -16,7 +16,7 @@ type FieldFormat struct {
 	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"FIELD_CURRENCY|INPUTFIELD_CURRENCY"`
 	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"FIELD_DECIMAL|INPUTFIELD_DECIMAL"`
 	Group     string     `path:"group" label:"Group" is:"grouping" inject:"FIELD_GROUP|INPUTFIELD_GROUPING"`
-	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"FIELD_TRIM_TYPE|INPUTFIELD_TRIM_TYPE"`
+	Trim      value.Trim `path:"trim_type" label:"Trim type" inject:"FIELD_TRIM_TYPE|INPUTFIELD_TRIM_TYPE"`
 }
 
 // Meta describes the field of that name. With no type it is a String.
@@ -38,8 +38,8 @@ func FormatOf(m value.Meta) FieldFormat {
 type Numbering struct {
 	Limit         int64  `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all." inject:"ROW_LIMIT|ROWLIMIT"`
 	IncludeName   bool   `path:"include" label:"Include filename in output" inject:"FILE_NAME_OUTPUT"`
-	NameField     string `path:"include_field" label:"File name field" is:"newfield,vars,required,beside" when:"IncludeName" inject:"FILE_NAME_FIELDNAME"`
-	IncludeNumber bool   `path:"rownum" label:"Include rownum in output" inject:"ROW_NUMBER_OUTPUT|INCLUDE_ROWNUMBER"`
+	NameField     string `path:"include_field" label:"Filename fieldname" is:"newfield,vars,required,beside" when:"IncludeName" inject:"FILE_NAME_FIELDNAME"`
+	IncludeNumber bool   `path:"rownum" label:"Rownum in output" inject:"ROW_NUMBER_OUTPUT|INCLUDE_ROWNUMBER"`
 	NumberField   string `path:"rownum_field" label:"Rownum fieldname" is:"newfield,vars,required,beside" when:"IncludeNumber" inject:"ROW_NUMBER_FIELDNAME|ROWNUMBER_FIELD"`
 }
 

@@ -16,8 +16,8 @@ import (
 // Source is one row of a file list: a file, or a folder with patterns for the names in it.
 // A step declares its list as a []Source with the path "file/*", or embeds List.
 type Source struct {
-	Name       string `path:"name" label:"File or directory" is:"file,vars" inject:"FILENAME|FILE_PATH"`
-	Wildcard   string `path:"filemask" label:"Wildcard (regular expression)" is:"regex,vars" inject:"FILEMASK|FILE_INCLUDE_MASK"`
+	Name       string `path:"name" label:"File/Directory" is:"file,vars" inject:"FILENAME|FILE_PATH"`
+	Wildcard   string `path:"filemask" label:"Wildcard (RegExp)" is:"regex,vars" inject:"FILEMASK|FILE_INCLUDE_MASK"`
 	Exclude    string `path:"exclude_filemask" label:"Exclude wildcard" is:"regex,vars" inject:"EXCLUDE_FILEMASK|FILE_EXCLUDE_MASK"`
 	Required   bool   `path:"file_required" label:"Required" inject:"FILE_REQUIRED"`
 	Subfolders bool   `path:"include_subfolders" label:"Include subfolders" inject:"INCLUDE_SUBFOLDERS|FILE_INCLUDE_SUBFOLDERS"`

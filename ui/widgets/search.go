@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
 )
 
 // NewSearchBox makes an entry that steers the list of what it finds, which may be nil. Esc empties it.
@@ -55,6 +56,9 @@ func QuickPick(c fyne.Canvas, title, hint string, find func(query string) []*Ite
 			item := *found
 			item.Activate = func() { d.Close(); found.Activate() }
 			items = append(items, &item)
+		}
+		if list.Placeholder = ""; query != "" {
+			list.Placeholder = lang.L("Nothing matches.")
 		}
 		list.SetItems(items)
 		list.MoveTo(0)

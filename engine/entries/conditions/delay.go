@@ -17,7 +17,7 @@ func init() {
 
 // Delay waits.
 type Delay struct {
-	Time spec.Number `path:"maximumTimeout" label:"Time" new:"0"`
+	Time spec.Number `path:"maximumTimeout" label:"Maximum timeout" new:"0"`
 	Unit string      `path:"scaletime" label:"Unit" is:"loose" default:"2" new:"0" choices:"0=Seconds|1=Minutes|2=Hours"`
 }
 

@@ -57,7 +57,7 @@ type FilesExist struct {
 
 // Wanted is a file or folder that must exist.
 type Wanted struct {
-	Name string `path:"name" label:"File or directory" is:"file,vars"`
+	Name string `path:"name" label:"File/Folder" is:"file,vars"`
 }
 
 func (s *FilesExist) Run(c *entry.Context) (bool, error) {
@@ -80,7 +80,7 @@ type FolderIsEmpty struct {
 	Folder     string `path:"foldername" label:"Folder name" is:"folder,vars,required"`
 	Subfolders bool   `path:"include_subfolders" label:"Include subfolders"`
 	Limited    bool   `path:"specify_wildcard" label:"Limit the search to"`
-	Wildcard   string `path:"wildcard" label:"Wildcard" is:"regex,vars" when:"Limited"`
+	Wildcard   string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars" when:"Limited"`
 }
 
 func (s *FolderIsEmpty) Run(c *entry.Context) (bool, error) {

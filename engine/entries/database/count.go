@@ -32,7 +32,7 @@ type Counted struct {
 	ClearRows  bool   `path:"clear_result_rows" label:"Clear list of result rows before execution" new:"Y" when:"Custom"`
 	AddRows    bool   `path:"add_rows_result" label:"Add rows to result" when:"Custom"`
 	SQL        string `path:"custom_sql" label:"SQL script" is:"sql,required" when:"Custom"`
-	Condition  string `path:"success_condition" label:"Success when the row count is" group:"Success condition" default:"rows_count_equal" new:"rows_count_greater" is:"loose" choices:"rows_count_equal=Equal to|rows_count_different=Different from|rows_count_smaller=Less than|rows_count_smaller_equal=Less than or equal to|rows_count_greater=Greater than|rows_count_greater_equal=Greater than or equal to"`
+	Condition  string `path:"success_condition" label:"Success when rows count" group:"Success condition" default:"rows_count_equal" new:"rows_count_greater" is:"loose" choices:"rows_count_equal=Equal to|rows_count_different=Different from|rows_count_smaller=Less than|rows_count_smaller_equal=Less than or equal to|rows_count_greater=Greater than|rows_count_greater_equal=Greater than or equal to"`
 }
 
 func (e *Counted) meets(count, limit int64) bool {

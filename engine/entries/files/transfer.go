@@ -22,9 +22,9 @@ type Transfers struct {
 
 // Transfer is a file or folder, and where it goes.
 type Transfer struct {
-	Source      string `path:"source_filefolder" label:"Source" is:"file,vars"`
-	Destination string `path:"destination_filefolder" label:"Destination" is:"folder,vars"`
-	Wildcard    string `path:"wildcard" label:"Wildcard" is:"regex,vars"`
+	Source      string `path:"source_filefolder" label:"Source File/Folder" is:"file,vars"`
+	Destination string `path:"destination_filefolder" label:"Destination File/Folder" is:"folder,vars"`
+	Wildcard    string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars"`
 }
 
 // editorPrefix is what Kettle's dialog saves before a path.

@@ -32,9 +32,9 @@ func init() {
 // Zip packs files.
 type Zip struct {
 	FromRows   bool   `path:"isfromprevious" label:"Get arguments from previous" tab:"General" help:"A row's fields are the source, the wildcard, the exclude wildcard and the archive."`
-	Source     string `path:"sourcedirectory" label:"Source file or folder" is:"folder,vars,required" when:"!FromRows"`
-	Include    string `path:"wildcard" label:"Include wildcard" is:"regex,vars" when:"!FromRows"`
-	Exclude    string `path:"wildcardexclude" label:"Exclude wildcard" is:"regex,vars" when:"!FromRows"`
+	Source     string `path:"sourcedirectory" label:"Source directory/file" is:"folder,vars,required" when:"!FromRows"`
+	Include    string `path:"wildcard" label:"Include wildcard (RegExp)" is:"regex,vars" when:"!FromRows"`
+	Exclude    string `path:"wildcardexclude" label:"Exclude wildcard (RegExp)" is:"regex,vars" when:"!FromRows"`
 	Subfolders bool   `path:"include_subfolders" label:"Include subfolders" new:"Y"`
 
 	Archive      string `path:"zipfilename" label:"Zip file name" is:"outfile,vars,required" when:"!FromRows" group:"Archive"`
@@ -45,12 +45,12 @@ type Zip struct {
 	AddTime      bool   `path:"addtime" label:"Include time in file name" when:"!FromRows" is:"beside"`
 
 	Compression string      `path:"compressionrate" label:"Compression" is:"loose" default:"1" choices:"0=None|1=Default|2=Best compression|3=Best speed" tab:"Advanced"`
-	IfExists    string      `path:"ifzipfileexists" label:"If the zip file exists" is:"loose" default:"-1" new:"2" choices:"0=Make a unique name|1=Append to it|2=Do nothing|3=Fail|-1=Replace it"`
+	IfExists    string      `path:"ifzipfileexists" label:"If zip file exists" is:"loose" default:"-1" new:"2" choices:"0=Make a unique name|1=Append to it|2=Do nothing|3=Fail|-1=Replace it"`
 	PathDepth   spec.Number `path:"stored_source_path_depth" label:"Stored source path depth" new:"1" when:"FromRows" help:"0 stores the whole path."`
 	Afterwards  string      `path:"afterzip" label:"After zipping" is:"loose" default:"0" choices:"0=Do nothing|1=Delete the files|2=Move the files"`
 	MoveTo      string      `path:"movetodirectory" label:"Move files to" is:"folder,vars,required" when:"Afterwards=2"`
 	CreateMove  bool        `path:"createMoveToDirectory" label:"Create folder" when:"Afterwards=2"`
-	AddToResult bool        `path:"addfiletoresult" label:"Add the zip file to the result"`
+	AddToResult bool        `path:"addfiletoresult" label:"Add zip file to result"`
 }
 
 // archiveMask is Kettle's, with the day before the month and a twelve-hour clock.

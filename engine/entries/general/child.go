@@ -17,7 +17,7 @@ const localConfiguration = "Pentaho local"
 // Child is the settings that the Transformation and Job entries share.
 type Child struct {
 	RunConfiguration string `path:"run_configuration" label:"Run configuration" is:"vars" tab:"Options" help:"Blank or Pentaho local runs it here, unless a server is named."`
-	Server           string `path:"slave_server_name" label:"Slave server" is:"server,vars"`
+	Server           string `path:"slave_server_name" label:"Remote slave server" is:"server,vars"`
 	Wait             bool   `path:"wait_until_finished" label:"Wait for remote execution to complete" default:"Y" when:"Server"`
 	FollowAbort      bool   `path:"follow_abort_remote" label:"Follow local abort to remote" when:"Server" inert:"As in Kettle, a run that is waited for is always stopped."`
 	Export           bool   `path:"pass_export" label:"Send the documents that it refers to along" when:"Server" new:"Y"`

@@ -42,7 +42,7 @@ const asItIs = -2
 
 // SelectedField is a field to keep.
 type SelectedField struct {
-	Name      string `path:"name" label:"Field" is:"field,required" inject:"FIELD_NAME"`
+	Name      string `path:"name" label:"Fieldname" is:"field,required" inject:"FIELD_NAME"`
 	Rename    string `path:"rename" label:"Rename to" is:"newfield" inject:"FIELD_RENAME"`
 	Length    int    `path:"length" label:"Length" default:"-2" inject:"FIELD_LENGTH"`
 	Precision int    `path:"precision" label:"Precision" default:"-2" inject:"FIELD_PRECISION"`
@@ -50,12 +50,12 @@ type SelectedField struct {
 
 // RemovedField is a field to drop.
 type RemovedField struct {
-	Name string `path:"name" label:"Field" is:"field,required" inject:"REMOVE_NAME"`
+	Name string `path:"name" label:"Fieldname" is:"field,required" inject:"REMOVE_NAME"`
 }
 
 // FieldChange is a field's new type and format. What is blank stays as it is, but for the locale and zone.
 type FieldChange struct {
-	Name          string     `path:"name" label:"Field" is:"field,required" inject:"META_NAME"`
+	Name          string     `path:"name" label:"Fieldname" is:"field,required" inject:"META_NAME"`
 	Rename        string     `path:"rename" label:"Rename to" is:"newfield" inject:"META_RENAME"`
 	Type          value.Type `path:"type" label:"Type" inject:"META_TYPE"`
 	Length        int        `path:"length" label:"Length" default:"-2" inject:"META_LENGTH"`

@@ -32,11 +32,11 @@ type Dimension struct {
 	Schema     string `path:"schema" label:"Target schema" is:"schema,vars" inject:"TARGET_SCHEMA"`
 	Table      string `path:"table" label:"Target table" is:"table,vars,required,beside" inject:"TARGET_TABLE"`
 	Commit     int    `path:"commit" label:"Commit size" new:"100" when:"Update" inject:"COMMIT_SIZE" help:"0 commits every change."`
-	CacheSize  int    `path:"cache_size" label:"Cache size in rows" default:"-1" new:"5000" when:"!Update" inject:"CACHE_SIZE" help:"0 caches everything, and -1 nothing." is:"beside"`
+	CacheSize  int    `path:"cache_size" label:"Cache size in rows (0 = cache all)" default:"-1" new:"5000" when:"!Update" inject:"CACHE_SIZE" help:"0 caches everything, and -1 nothing." is:"beside"`
 	Preload    bool   `path:"preload_cache" label:"Pre-load the cache" when:"!Update" inject:"PRELOAD_CACHE" after:"Update" is:"beside"`
 	UseBatch   bool   `path:"useBatch" inert:"changes are always sent in batches"`
 
-	Keys   []NaturalKey     `path:"fields/key" label:"Key fields" tab:"Keys" fill:"input"`
+	Keys   []NaturalKey     `path:"fields/key" label:"Key fields (to look up row in dimension)" tab:"Keys" fill:"input"`
 	Fields []DimensionField `path:"fields/field" label:"Lookup/update fields" tab:"Fields" fill:"own"`
 
 	KeyColumn string `path:"fields/return/name" label:"Technical key field" is:"column,required" tab:"Technical key and versions" inject:"TECHNICAL_KEY_FIELD"`

@@ -30,7 +30,7 @@ type Lookup struct {
 	Schema         string        `path:"lookup/schema" label:"Lookup schema" is:"schema,vars"`
 	Table          string        `path:"lookup/table" label:"Lookup table" is:"table,vars,required"`
 	Cache          bool          `path:"cache" label:"Enable cache"`
-	CacheSize      int           `path:"cache_size" label:"Cache size in rows" when:"Cache" help:"0 caches everything." is:"beside"`
+	CacheSize      int           `path:"cache_size" label:"Cache size in rows (0=cache everything)" when:"Cache" is:"beside"`
 	LoadAll        bool          `path:"cache_load_all" label:"Load all data from table" when:"Cache" help:"The keys are then compared here, not by the database: case matters, and null equals null."`
 	Keys           []Key         `path:"lookup/key" label:"The keys to look up the values" fill:"input"`
 	Values         []LookupValue `path:"lookup/value" label:"Values to return from the lookup table" fill:"own" button:"Get lookup fields"`

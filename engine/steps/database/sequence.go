@@ -30,7 +30,7 @@ type Sequence struct {
 	Name        string `path:"seqname" label:"Sequence name" is:"vars,required,suggested" new:"SEQ_" when:"UseDatabase"`
 
 	UseCounter bool        `path:"use_counter" label:"Use counter to calculate sequence" new:"Y" group:"Use a transformation counter to generate the sequence" excludes:"UseDatabase"`
-	Counter    string      `path:"counter_name" label:"Counter name" is:"vars" when:"UseCounter" help:"Blank means the name of the value."`
+	Counter    string      `path:"counter_name" label:"Counter name (optional)" is:"vars" when:"UseCounter" help:"Blank means the name of the value."`
 	Start      spec.Number `path:"start_at" label:"Start at value" is:"required" new:"1" when:"UseCounter"`
 	Increment  spec.Number `path:"increment_by" label:"Increment by" is:"required" new:"1" when:"UseCounter"`
 	Maximum    spec.Number `path:"max_value" label:"Maximum value" is:"required" new:"999999999" when:"UseCounter" help:"After it, the counter starts again."`

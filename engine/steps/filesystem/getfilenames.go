@@ -27,14 +27,14 @@ func init() {
 type GetFileNames struct {
 	NameInField     bool   `path:"filefield" label:"Filename is defined in a field" tab:"File"`
 	NameField       string `path:"filename_Field" label:"Get filename from field" is:"field,required" when:"NameInField"`
-	WildcardField   string `path:"wildcard_Field" label:"Get wildcard from field" is:"field" when:"NameInField"`
+	WildcardField   string `path:"wildcard_Field" label:"Get wildcard from field (RegExp)" is:"field" when:"NameInField"`
 	ExcludeField    string `path:"exclude_wildcard_Field" label:"Exclude wildcard field" is:"field" when:"NameInField"`
 	FieldSubfolders bool   `path:"dynamic_include_subfolders" label:"Include subfolders" when:"NameInField"`
 	files.List      `when:"!NameInField"`
 	Numbering
 	Kind        files.Kind `path:"filter/filterfiletype" label:"Get" choices:"all_files=Files and folders|only_files=Only files|only_folders=Only folders" is:"loose" default:"only_files" new:"all_files"`
-	AllowNone   bool       `path:"doNotFailIfNoFile" label:"Do not raise an error if no files"`
-	AddToResult bool       `path:"isaddresult" label:"Add filenames to result" new:"Y"`
+	AllowNone   bool       `path:"doNotFailIfNoFile" label:"Do not report error on no files or folders"`
+	AddToResult bool       `path:"isaddresult" label:"Add filename to result" new:"Y"`
 }
 
 func fileFacts() (facts files.Facts) {

@@ -27,7 +27,7 @@ type SortedMerge struct {
 
 // MergeField is one key that the inputs are sorted by.
 type MergeField struct {
-	Name      string `path:"name" label:"Field" is:"field,required" inject:"FIELD_NAME"`
+	Name      string `path:"name" label:"Fieldname" is:"field,required" inject:"FIELD_NAME"`
 	Ascending bool   `path:"ascending" label:"Ascending" new:"Y" inject:"ASCENDING"`
 }
 

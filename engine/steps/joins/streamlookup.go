@@ -32,7 +32,7 @@ type StreamLookup struct {
 	From           string        `path:"from" label:"Lookup step" is:"info,required"`
 	InputSorted    bool          `path:"input_sorted" inert:"Kettle saves it and does not use it."`
 	PreserveMemory bool          `path:"preserve_memory" new:"Y" inject:"PRESERVE_MEMORY" inert:"Lookup rows are always packed."`
-	SortedList     bool          `path:"sorted_list" label:"Use sorted list" inject:"SORTED_LIST" help:"Keys are then compared as a sort would compare them." after:"Values"`
+	SortedList     bool          `path:"sorted_list" label:"Use sorted list (i.s.o. hashtable)" inject:"SORTED_LIST" help:"Keys are then compared as a sort would compare them." after:"Values"`
 	IntegerPair    bool          `path:"integer_pair" inject:"INTEGER_PAIR" inert:"Lookup rows are always packed."`
 	Keys           []LookupKey   `path:"lookup/key" label:"The keys to look up the values" fill:"input"`
 	Values         []LookupValue `path:"lookup/value" label:"Specify the fields to retrieve" fill:"info" button:"Get lookup fields"`

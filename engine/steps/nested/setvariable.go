@@ -29,7 +29,7 @@ type SetVariable struct {
 type Assignment struct {
 	Field   string `path:"field_name" label:"Field name" is:"field" inject:"FIELD_NAME"`
 	Name    string `path:"variable_name" label:"Variable name" is:"variable,required" inject:"VARIABLE_NAME"`
-	Scope   string `path:"variable_type" label:"Scope" is:"loose" default:"JVM" new:"ROOT_JOB" inject:"VARIABLE_TYPE" choices:"JVM=Valid in the whole run|PARENT_JOB=Valid in the parent job|GP_JOB=Valid in the grand-parent job|ROOT_JOB=Valid in the root job"`
+	Scope   string `path:"variable_type" label:"Variable scope type" is:"loose" default:"JVM" new:"ROOT_JOB" inject:"VARIABLE_TYPE" choices:"JVM=Valid in the whole run|PARENT_JOB=Valid in the parent job|GP_JOB=Valid in the grand-parent job|ROOT_JOB=Valid in the root job"`
 	Default string `path:"default_value" label:"Default value" inject:"DEFAULT_VALUE" help:"For when no row arrives." is:"ownvars"`
 }
 

@@ -31,14 +31,14 @@ func init() {
 // Denormaliser pivots runs of rows.
 type Denormaliser struct {
 	KeyField string            `path:"key_field" label:"The key field" is:"field,required"`
-	Group    []step.NamedField `path:"group/field" label:"The fields that make up the group" fill:"input"`
+	Group    []step.NamedField `path:"group/field" label:"The fields that make up the grouping" fill:"input"`
 	Targets  []Target          `path:"fields/field" label:"Target fields" fill:"own" button:"Get lookup fields"`
 }
 
 // Target is the field for one key.
 type Target struct {
-	Name        string     `path:"target_name" label:"Target field" is:"newfield" inject:"TARGET_NAME"`
-	ValueField  string     `path:"field_name" label:"Value field" is:"field,required" inject:"NAME"`
+	Name        string     `path:"target_name" label:"Target fieldname" is:"newfield" inject:"TARGET_NAME"`
+	ValueField  string     `path:"field_name" label:"Value fieldname" is:"field,required" inject:"NAME"`
 	Key         string     `path:"key_value" label:"Key value" is:"vars" inject:"KEY_VALUE"`
 	Type        value.Type `path:"target_type" label:"Type" new:"String" inject:"TARGET_TYPE"`
 	Format      string     `path:"target_format" label:"Format" is:"mask" inject:"TARGET_FORMAT"`

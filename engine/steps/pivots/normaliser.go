@@ -31,7 +31,7 @@ type Normaliser struct {
 
 // Measure is a field that becomes part of a row.
 type Measure struct {
-	Name     string `path:"name" label:"Field" is:"field,required" inject:"NAME"`
+	Name     string `path:"name" label:"Fieldname" is:"field,required" inject:"NAME"`
 	Type     string `path:"value" label:"Type" inject:"VALUE"`
 	NewField string `path:"norm" label:"New field" is:"newfield" inject:"NORMALISED"`
 }

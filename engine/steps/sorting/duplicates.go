@@ -13,7 +13,7 @@ import (
 
 // Duplicates says what becomes of the rows that are not the first with their key.
 type Duplicates struct {
-	Redirect    bool   `path:"reject_duplicate_row" label:"Redirect duplicate rows" help:"Sends them down the error hop."`
+	Redirect    bool   `path:"reject_duplicate_row" label:"Redirect duplicate row" help:"Sends them down the error hop."`
 	Description string `path:"error_description" label:"Error description" is:"vars,beside" when:"Redirect"`
 }
 

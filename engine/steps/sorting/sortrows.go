@@ -39,9 +39,9 @@ type SortRows struct {
 
 // SortField is one key of a sort.
 type SortField struct {
-	Name          string `path:"name" label:"Field" is:"field,required" inject:"NAME"`
+	Name          string `path:"name" label:"Fieldname" is:"field,required" inject:"NAME"`
 	Ascending     bool   `path:"ascending" label:"Ascending" new:"Y" inject:"SORT_ASCENDING"`
-	CaseSensitive bool   `path:"case_sensitive" label:"Case sensitive" default:"Y" new:"N" inject:"IGNORE_CASE"`
+	CaseSensitive bool   `path:"case_sensitive" label:"Case sensitive compare" default:"Y" new:"N" inject:"IGNORE_CASE"`
 	Collated      bool   `path:"collator_enabled" label:"Sort based on current locale" inject:"COLLATOR_ENABLED"`
 	Strength      string `path:"collator_strength" label:"Collator strength" default:"2" is:"loose" choices:"0=Primary|1=Secondary|2=Tertiary|3=Identical" inject:"COLLATOR_STRENGTH" when:"Collated"`
 	Presorted     bool   `path:"presorted" label:"Presorted" inject:"PRESORTED" help:"The input is already in this field's order, so each run of equal values is sorted and sent by itself."`

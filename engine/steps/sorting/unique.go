@@ -26,7 +26,7 @@ type Unique struct {
 
 // UniqueField is one field of the key.
 type UniqueField struct {
-	Name       string `path:"name" label:"Field" is:"field,required"`
+	Name       string `path:"name" label:"Fieldname" is:"field,required"`
 	IgnoreCase bool   `path:"case_insensitive" label:"Ignore case" default:"Y" new:"N"`
 }
 

@@ -75,7 +75,7 @@ type InputField struct {
 	Type      value.Type `path:"type" label:"Type" new:"String" inject:"TYPE"`
 	Length    int        `path:"length" label:"Length" is:"length" default:"-1" inject:"LENGTH"`
 	Precision int        `path:"precision" label:"Precision" is:"precision" default:"-1" inject:"PRECISION"`
-	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"TRIM_TYPE"`
+	Trim      value.Trim `path:"trim_type" label:"Trim type" inject:"TRIM_TYPE"`
 	Repeat    bool       `path:"repeat" label:"Repeat" inject:"REPEAT"`
 	Format    string     `path:"format" label:"Format" is:"mask" inject:"FORMAT"`
 	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"CURRENCY"`

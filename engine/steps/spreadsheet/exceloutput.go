@@ -36,7 +36,7 @@ type BookFile struct {
 	AddToResult      bool `path:"add_to_result_filenames" label:"Add filenames to result" default:"Y" inject:"FILENAME_TO_RESULT"`
 
 	UseTemplate bool   `path:"template/enabled" label:"Use template" inject:"TEMPLATE"`
-	Template    string `path:"template/filename" label:"Template file" is:"file,vars,required" new:"template.xls" when:"UseTemplate" inject:"TEMPLATE_FILENAME"`
+	Template    string `path:"template/filename" label:"Excel template" is:"file,vars,required" new:"template.xls" when:"UseTemplate" inject:"TEMPLATE_FILENAME"`
 }
 
 func (f BookFile) NthFile(c *step.Context, n int) (string, error) {

@@ -38,14 +38,14 @@ type ExcelWriter struct {
 	IfSheetExists string `path:"file/if_sheet_exists" label:"If sheet exists in output file" choices:"new=Replace it|reuse=Write into it" is:"loose" default:"reuse" new:"new" inject:"IF_SHEET_EXISTS_IN_OUTPUT"`
 	CopySheet     bool   `path:"template/sheet_enabled" label:"Use template when creating new sheets" inject:"USE_TEMPLATE_FOR_NEW_SHEETS"`
 	ModelSheet    string `path:"template/sheetname" label:"Template sheet" is:"vars,required" when:"CopySheet" inject:"TEMPLATE_SHEET"`
-	HideModel     bool   `path:"template/hidden" label:"Hide the template sheet" when:"CopySheet" is:"beside" inject:"HIDE_TEMPLATE_SHEET"`
+	HideModel     bool   `path:"template/hidden" label:"Hide template sheet" when:"CopySheet" is:"beside" inject:"HIDE_TEMPLATE_SHEET"`
 	Activate      bool   `path:"makeSheetActive" label:"Make this the active sheet" new:"Y" inject:"MAKE_SHEET_ACTIVE"`
 	StartCell     string `path:"startingCell" label:"Start writing at cell" is:"vars" new:"A1" inject:"START_WRITING_AT_CELL"`
 	Method        string `path:"rowWritingMethod" label:"When writing rows" choices:"overwrite=Overwrite existing cells|push=Shift existing cells down" is:"loose,beside" default:"overwrite" inject:"WHEN_WRITING_ROWS"`
 	Recalculate   bool   `path:"forceFormulaRecalculation" label:"Force formula recalculation" help:"For programs that read an xlsx file without working them out." inject:"FORCE_FORMULA_RECALC"`
 	KeepStyles    bool   `path:"leaveExistingStylesUnchanged" label:"Leave styles of existing cells unchanged" is:"beside" inject:"LEAVE_STYLES_UNCHANGED"`
 
-	Append     bool `path:"appendLines" label:"Start writing at end of sheet" group:"When writing into an existing sheet" inject:"START_WRITING_AT_SHEET_END"`
+	Append     bool `path:"appendLines" label:"Start writing at end of sheet (appending lines)" group:"When writing into an existing sheet" inject:"START_WRITING_AT_SHEET_END"`
 	Offset     int  `path:"appendOffset" label:"Offset by … rows" inject:"OFFSET_BY_ROWS"`
 	EmptyRows  int  `path:"appendEmpty" label:"Begin by writing … empty lines" is:"beside" inject:"BEGIN_BY_WRITING_EMPTY_LINES"`
 	OmitHeader bool `path:"appendOmitHeader" label:"Omit header" inject:"OMIT_HEADER"`

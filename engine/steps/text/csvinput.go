@@ -36,13 +36,13 @@ func init() {
 // CsvFile is the settings that the two CSV readers share.
 type CsvFile struct {
 	FileName       string `path:"filename" label:"File name" is:"file,vars" inject:"FILENAME"`
-	NameField      string `path:"filename_field" label:"File name field" is:"vars,suggested" help:"When a hop leads here, the input field that names the files." inject:"FILENAME_FIELD"`
-	IncludeName    bool   `path:"include_filename" label:"Include filename in output" when:"NameField" inject:"INCLUDE_FILENAME" is:"beside"`
+	NameField      string `path:"filename_field" label:"The filename field (data from previous steps)" is:"vars,suggested" help:"When a hop leads here, the input field that names the files." inject:"FILENAME_FIELD"`
+	IncludeName    bool   `path:"include_filename" label:"Include the filename in the output" when:"NameField" inject:"INCLUDE_FILENAME" is:"beside"`
 	Separator      string `path:"separator" label:"Delimiter" is:"vars,required" new:"," help:"$[09] is a tab." inject:"DELIMITER"`
 	Enclosure      string `path:"enclosure" label:"Enclosure" is:"vars,beside" new:"\"" inject:"ENCLOSURE"`
 	Header         bool   `path:"header" label:"Header row present" new:"Y" inject:"HEADER_PRESENT"`
 	Encoding       string `path:"encoding" label:"File encoding" is:"encoding,vars" inject:"ENCODING"`
-	RowNumberField string `path:"rownum_field" label:"Rownum fieldname" is:"newfield,beside" inject:"ROW_NUM_FIELD"`
+	RowNumberField string `path:"rownum_field" label:"The row number field name (optional)" is:"newfield,beside" inject:"ROW_NUM_FIELD"`
 	AddToResult    bool   `path:"add_filename_result" label:"Add filename to result" inject:"ADD_FILENAME_RESULT"`
 	Parallel       bool   `path:"parallel" label:"Running in parallel" help:"Each copy of the step reads a part. One copy already uses all cores." inject:"PARALLEL" is:"beside"`
 	BufferSize     string `path:"buffer_size" new:"50000" inert:"the buffer sizes itself" inject:"BUFFERSIZE"`

@@ -52,8 +52,8 @@ type TextFileInput struct {
 	Encoding    string            `path:"encoding" label:"Encoding" is:"encoding,vars,beside" inject:"ENCODING"`
 	Paging
 	IncludeName    bool   `path:"include" label:"Include filename in output" inject:"INCLUDE_FILENAME"`
-	NameField      string `path:"include_field" label:"File name field" is:"newfield,beside" when:"IncludeName" inject:"FILENAME_FIELD"`
-	IncludeNumber  bool   `path:"rownum" label:"Include rownum in output" inject:"INCLUDE_ROW_NUMBER"`
+	NameField      string `path:"include_field" label:"Filename fieldname" is:"newfield,beside" when:"IncludeName" inject:"FILENAME_FIELD"`
+	IncludeNumber  bool   `path:"rownum" label:"Rownum in output" inject:"INCLUDE_ROW_NUMBER"`
 	NumberField    string `path:"rownum_field" label:"Rownum fieldname" is:"newfield,beside" when:"IncludeNumber" inject:"ROW_NUMBER_FIELD"`
 	NumberByFile   bool   `path:"rownumByFile" label:"Rownum by file" when:"IncludeNumber" inject:"ROW_NUMBER_BY_FILE"`
 	Limit          int64  `path:"limit" label:"Limit" help:"The most lines to read, header lines included; 0 reads all." inject:"ROW_LIMIT"`

@@ -71,7 +71,7 @@ type OutputField struct {
 	Currency  string     `path:"currency" label:"Currency" is:"currency" inject:"OUTPUT_CURRENCY"`
 	Decimal   string     `path:"decimal" label:"Decimal" is:"decimal" inject:"OUTPUT_DECIMAL"`
 	Group     string     `path:"group" label:"Group" is:"grouping" inject:"OUTPUT_GROUP"`
-	Trim      value.Trim `path:"trim_type" label:"Trim" inject:"OUTPUT_TRIM"`
+	Trim      value.Trim `path:"trim_type" label:"Trim type" inject:"OUTPUT_TRIM"`
 	NullText  string     `path:"nullif" label:"Null" inject:"OUTPUT_NULL"`
 }
 

@@ -28,15 +28,15 @@ const (
 type Address struct {
 	URL        string `path:"url" label:"URL" is:"vars,required" when:"!URLInField" tab:"General"`
 	URLInField bool   `path:"urlInField" label:"Accept URL from field"`
-	URLField   string `path:"urlField" label:"URL field" is:"field,vars,required,beside" when:"URLInField"`
+	URLField   string `path:"urlField" label:"URL field name" is:"field,vars,required,beside" when:"URLInField"`
 }
 
 // Results is the fields that tell of the answer. A blank name adds none.
 type Results struct {
-	BodyField    string `path:"result/name" label:"Result field" is:"newfield,vars" new:"result" group:"Output fields"`
-	StatusField  string `path:"result/code" label:"HTTP status code field" is:"newfield,vars"`
-	TimeField    string `path:"result/response_time" label:"Response time field (milliseconds)" is:"newfield,vars"`
-	HeadersField string `path:"result/response_header" label:"Response header field" is:"newfield,vars" help:"Gets the headers as a JSON object."`
+	BodyField    string `path:"result/name" label:"Result field name" is:"newfield,vars" new:"result" group:"Output fields"`
+	StatusField  string `path:"result/code" label:"HTTP status code field name" is:"newfield,vars"`
+	TimeField    string `path:"result/response_time" label:"Response time (milliseconds) field name" is:"newfield,vars"`
+	HeadersField string `path:"result/response_header" label:"Response header field name" is:"newfield,vars" help:"Gets the headers as a JSON object."`
 }
 
 // Layout adds the fields that are named.

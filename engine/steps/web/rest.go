@@ -30,7 +30,7 @@ type Rest struct {
 	Address
 	Method        string    `path:"method" label:"HTTP method" is:"vars,open" choices:"GET=GET|POST=POST|PUT=PUT|DELETE=DELETE|HEAD=HEAD|OPTIONS=OPTIONS|PATCH=PATCH" new:"GET" when:"!MethodInField"`
 	MethodInField bool      `path:"dynamicMethod" label:"Get method from field"`
-	MethodField   string    `path:"methodFieldName" label:"Method field" is:"field,vars,required,beside" when:"MethodInField"`
+	MethodField   string    `path:"methodFieldName" label:"Method field name" is:"field,vars,required,beside" when:"MethodInField"`
 	RequestField  string    `path:"bodyField" label:"Body field" is:"field,vars" help:"Sent with POST, PUT and PATCH." when:"!Method=GET|HEAD"`
 	MediaType     MediaType `path:"applicationType" label:"Application type" is:"loose" default:"TEXT PLAIN"`
 	Results
