@@ -18,7 +18,6 @@ import (
 	"spoon/engine/logs"
 	"spoon/engine/sharing"
 	"spoon/engine/spec"
-	"spoon/engine/vars"
 	"spoon/graph"
 )
 
@@ -113,7 +112,10 @@ func (b *bundle) add(scope *host.Scope) (name string, err error) {
 				return err
 			}
 		}
-		eachText(doc.Root(), func(el *etree.Element) { b.mention(scope, el.Text()) })
+		replaceTexts(doc.Root(), func(text string) string {
+			addMentioned(b.mentioned, scope.Vars, text)
+			return text
+		})
 		return nil
 	})
 }
@@ -156,12 +158,7 @@ func pinFolders(scope *host.Scope, root *etree.Element) {
 			pairs = append(pairs, "${"+name+"}", folder, "%%"+name+"%%", folder)
 		}
 	}
-	replacer := strings.NewReplacer(pairs...)
-	eachText(root, func(el *etree.Element) {
-		if pinned := replacer.Replace(el.Text()); pinned != el.Text() {
-			el.SetText(pinned)
-		}
-	})
+	replaceTexts(root, strings.NewReplacer(pairs...).Replace)
 }
 
 // follow adds the document that a node refers to, and makes the node refer to the copy.
@@ -204,21 +201,15 @@ func passesAll(node *graph.Node) string {
 		spec.TextAt(node.Element(), "mappings/parameters/inherit_all_vars"), "Y")
 }
 
-func (b *bundle) mention(scope *host.Scope, text string) { addNames(b.mentioned, scope.Vars, text) }
-
-// addNames adds the variables in text, and those in their values.
-func addNames(names map[string]bool, space *vars.Space, text string) {
-	for _, name := range vars.Names(text) {
-		if !names[name] {
-			names[name] = true
-			addNames(names, space, space.Get(name))
-		}
+// replaceTexts goes through the texts and attributes of an element, and of all below it.
+func replaceTexts(el *etree.Element, replace func(string) string) {
+	if text := replace(el.Text()); text != el.Text() {
+		el.SetText(text)
 	}
-}
-
-func eachText(el *etree.Element, visit func(*etree.Element)) {
-	visit(el)
+	for i := range el.Attr {
+		el.Attr[i].Value = replace(el.Attr[i].Value)
+	}
 	for _, child := range el.ChildElements() {
-		eachText(child, visit)
+		replaceTexts(child, replace)
 	}
 }

@@ -3,15 +3,12 @@ package delegates
 import (
 	"context"
 	"errors"
-	"maps"
-	"strings"
 
 	"spoon/engine/carte/client"
 	"spoon/engine/carte/message"
 	"spoon/engine/host"
 	"spoon/engine/logs"
 	"spoon/engine/result"
-	"spoon/engine/vars"
 	"spoon/graph"
 )
 
@@ -91,28 +88,6 @@ func (t Remote) submission(scope *host.Scope, config ExecutionConfiguration, fin
 	s.Load = bundle.first
 	s.Body, err = message.Package(files)
 	return s, err
-}
-
-// variables picks those that go to the server: the given ones, those that the run has set, and those of
-// kettle.properties that the documents mention. The server keeps its own home folder and the like.
-func (b *bundle) variables(scope *host.Scope, given map[string]string) (map[string]string, error) {
-	system, err := vars.System()
-	if err != nil {
-		return nil, err
-	}
-	sent := scope.Vars.All()
-	maps.DeleteFunc(sent, func(name, text string) bool {
-		inherited, isInherited := system.Lookup(name)
-		_, isGiven := given[name]
-		switch {
-		case strings.HasPrefix(name, "Internal."):
-			return b.exported || isInherited
-		case isGiven || !isInherited || inherited != text:
-			return false
-		}
-		return vars.DescribesMachine(name) || !b.mentioned[name]
-	})
-	return sent, nil
 }
 
 // runRemotely runs a job entry's document on the slave server that the entry names.

@@ -71,6 +71,34 @@ func TestAnExportRunsWhereItsFilesAreNot(t *testing.T) {
 	}
 }
 
+func TestAVariableIsSentHoweverItIsNamed(t *testing.T) {
+	p := newProject(t, map[string]string{"main.kjb": cartetest.Job("main", "Start",
+		entry("script", "EVAL", tags("script", `parent_job.getVariable("IN_SCRIPT") + parent_job.getVariable('in.script') // UNUSED`)),
+		entry("test", "SIMPLE_EVAL", tags("valuetype", "variable", "variablename", "BARE")),
+		entry("shell", "SHELL", tags("insertScript", "Y", "script", "echo $IN_SHELL/x %IN_BATCH%")),
+		entry("plugin", "Other", `<option value="${IN_ATTRIBUTE}"/>`),
+	)})
+	used := []string{"IN_SCRIPT", "in.script", "BARE", "BEHIND", "IN_SHELL", "IN_BATCH", "IN_ATTRIBUTE"}
+	must(t, os.MkdirAll(vars.Home(), 0o700))
+	must(t, os.WriteFile(vars.PropertiesFile(), []byte(strings.Join(used, "=1\n")+"=1\nBARE=${BEHIND}\nUNUSED=hunter2\nIN=hunter2\n"), 0o600))
+	var sent []byte
+	front := newFront(t, cartetest.Start(t, nil), func(r *http.Request) {
+		if strings.Contains(r.URL.Path, "register") {
+			sent, _ = httputil.DumpRequest(r, true)
+		}
+	})
+	p.config.Target = delegates.Remote{Server: front.SlaveServer}
+	p.expect("main.kjb", true, "")
+	for _, name := range used {
+		if !strings.Contains(string(sent), "<name>"+name+"</name>") {
+			t.Errorf("%s was not sent", name)
+		}
+	}
+	if strings.Contains(string(sent), "hunter2") {
+		t.Errorf("sent %s", sent)
+	}
+}
+
 func TestOnlyWhatIsUsedIsSent(t *testing.T) {
 	other := tags("slaveservers", tags("slaveserver", tags("name", "other", "password", "${OTHER_PASSWORD}")))
 	p := newProject(t, map[string]string{
