@@ -15,6 +15,37 @@ import (
 // BeginInside is Begin for a transformation that runs inside a step copy.
 func BeginInside(c *step.Context, scope *host.Scope) (*Record, error) { return begin(c.Ctx, scope, c) }
 
+type recorded struct {
+	step.Inner
+	record *Record // nil once it has ended
+}
+
+// Nest opens a transformation inside a step copy, and has its run go into its log tables.
+func Nest(c *step.Context, n step.Nested) (step.Inner, error) {
+	record, err := BeginInside(c, n.Scope)
+	if err != nil {
+		return nil, err
+	}
+	inner, err := c.Run.Nest(n)
+	if err != nil {
+		return nil, record.Refuse(err)
+	}
+	record.Follow(inner)
+	return &recorded{inner, record}, nil
+}
+
+func (r *recorded) Run() (result.Result, error) {
+	outcome, err := r.Inner.Run()
+	outcome, r.record = r.record.End(outcome), nil
+	return outcome, err
+}
+
+func (r *recorded) Close() error {
+	err := r.Inner.Close()
+	r.record.End(result.Result{Stopped: true})
+	return err
+}
+
 // connect shares an SQLite file's connection with the steps around, since they may keep the file locked until this run has ended.
 func connect(ctx context.Context, scope *host.Scope, around *step.Context, name string) (*database.Session, error) {
 	db, err := database.Resolve(scope, name, "")

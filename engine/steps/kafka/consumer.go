@@ -12,6 +12,7 @@ import (
 
 	"spoon/engine/analysis"
 	"spoon/engine/host"
+	"spoon/engine/logtable"
 	"spoon/engine/result"
 	"spoon/engine/row"
 	"spoon/engine/spec"
@@ -217,7 +218,7 @@ func (k *consumption) run(records []*kgo.Record) (last bool, err error) {
 			return nil
 		}}
 	}
-	inner, err := k.c.Run.Nest(n)
+	inner, err := logtable.Nest(k.c, n)
 	if err != nil {
 		return false, err
 	}

@@ -143,3 +143,12 @@ func TestMessagesHaveTheBytesOfKafkasSerializers(t *testing.T) {
 		c.Run(t)
 	}
 }
+
+func TestABatchGoesIntoTheLogTables(t *testing.T) {
+	at := broker(t, login+earliest)
+	producing(t, at).Run(t)
+	c := consuming(t, at, "SAFE_STOP", "3")
+	c.Vars["KETTLE_TRANS_LOG_DB"], c.Vars["KETTLE_TRANS_LOG_TABLE"] = "gone", "runs"
+	c.Want, c.WantError = consumed, `"gone"`
+	c.Run(t)
+}

@@ -10,7 +10,6 @@ import (
 
 	"spoon/engine/host"
 	"spoon/engine/logtable"
-	"spoon/engine/result"
 	"spoon/engine/row"
 	"spoon/engine/step"
 	"spoon/engine/value"
@@ -60,40 +59,9 @@ func (s *Subtransformation) enter(from *host.Scope, passed []Passed, all bool) (
 	return scope, scope.CheckDepth()
 }
 
-// recorded is a transformation inside a step copy, whose run goes into its log tables.
-type recorded struct {
-	step.Inner
-	record *logtable.Record // nil once it has ended
-}
-
-func openRecorded(c *step.Context, n step.Nested) (step.Inner, error) {
-	record, err := logtable.BeginInside(c, n.Scope)
-	if err != nil {
-		return nil, err
-	}
-	inner, err := c.Run.Nest(n)
-	if err != nil {
-		return nil, record.Refuse(err)
-	}
-	record.Follow(inner)
-	return &recorded{inner, record}, nil
-}
-
-func (r *recorded) Run() (result.Result, error) {
-	outcome, err := r.Inner.Run()
-	outcome, r.record = r.record.End(outcome), nil
-	return outcome, err
-}
-
-func (r *recorded) Close() error {
-	err := r.Inner.Close()
-	r.record.End(result.Result{Stopped: true})
-	return err
-}
-
 // nest opens a transformation that is a part of the step: its failure is the step's, and so are its counts.
 func nest(c *step.Context, n step.Nested) (step.Work, error) {
-	inner, err := openRecorded(c, n)
+	inner, err := logtable.Nest(c, n)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"spoon/engine/analysis"
 	"spoon/engine/host"
+	"spoon/engine/logtable"
 	"spoon/engine/result"
 	"spoon/engine/row"
 	"spoon/engine/spec"
@@ -84,7 +85,7 @@ func (s *TransExecutor) enterFor(c *step.Context, doc *graph.Document, group []*
 
 // runInside counts a step that cannot open as a failed run, and fails for a transformation that can never run.
 func runInside(c *step.Context, scope *host.Scope, previous result.Result) (result.Result, error) {
-	inner, err := openRecorded(c, step.Nested{Scope: scope, Previous: previous})
+	inner, err := logtable.Nest(c, step.Nested{Scope: scope, Previous: previous})
 	if err != nil {
 		_, inStep := errors.AsType[*analysis.StepError](err)
 		if _, unknown := errors.AsType[*step.UnknownTypeError](err); unknown || !inStep {
