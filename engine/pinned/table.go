@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cockroachdb/apd/v3"
 	"go.yaml.in/yaml/v3"
 
 	"spoon/engine/row"
@@ -162,36 +161,8 @@ func cellOf(v value.Value) *string {
 }
 
 func valueOf(t value.Type, cell *string) (value.Value, error) {
-	if cell == nil || t == value.None {
+	if cell == nil {
 		return value.Null, nil
 	}
-	switch text := *cell; t {
-	case value.Integer:
-		n, err := strconv.ParseInt(text, 10, 64)
-		return value.OfInt(n), err
-	case value.Number:
-		f, err := strconv.ParseFloat(text, 64)
-		return value.OfFloat(f), err
-	case value.BigNumber:
-		d, _, err := apd.NewFromString(text)
-		if err != nil {
-			return value.Null, err
-		}
-		return value.OfBig(d), nil
-	case value.Date:
-		at, err := time.Parse(time.RFC3339Nano, text)
-		return value.OfDate(at), err
-	case value.Timestamp:
-		at, err := time.Parse(time.RFC3339Nano, text)
-		return value.OfTimestamp(at), err
-	case value.Boolean:
-		b, err := strconv.ParseBool(text)
-		return value.OfBool(b), err
-	case value.Binary:
-		data, err := base64.StdEncoding.DecodeString(text)
-		return value.OfBytes(data), err
-	case value.Inet:
-		return value.OfInet(text), nil
-	}
-	return value.OfString(*cell), nil
+	return value.ParseCanonical(t, *cell)
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cockroachdb/apd/v3"
-
 	"spoon/engine/row"
 	"spoon/engine/value"
 	"spoon/engine/value/numberformat"
@@ -167,15 +165,8 @@ func (c Cell) read(env *value.Env, field Field, t value.Type) (value.Value, erro
 		return value.Null, nil
 	}
 	switch t {
-	case value.Integer:
-		n, err := strconv.ParseInt(c.Text, 10, 64)
-		return value.OfInt(n), err
-	case value.Number:
-		f, err := strconv.ParseFloat(c.Text, 64)
-		return value.OfFloat(f), err
-	case value.BigNumber:
-		d, _, err := apd.NewFromString(c.Text)
-		return value.OfBig(d), err
+	case value.Integer, value.Number, value.BigNumber:
+		return value.ParseCanonical(t, c.Text)
 	case value.Date, value.Timestamp:
 		at, err := time.ParseInLocation(secondsLayout, c.Text, time.Local)
 		if t == value.Date {

@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cockroachdb/apd/v3"
-
 	"spoon/engine/row"
 	"spoon/engine/value"
 )
@@ -66,18 +64,6 @@ func parseCell(t value.Type, text string) (value.Value, error) {
 		return value.Null, nil
 	}
 	switch t {
-	case value.Integer:
-		n, err := strconv.ParseInt(text, 10, 64)
-		return value.OfInt(n), err
-	case value.Number:
-		f, err := strconv.ParseFloat(text, 64)
-		return value.OfFloat(f), err
-	case value.BigNumber:
-		d, _, err := apd.NewFromString(text)
-		return value.OfBig(d), err
-	case value.Boolean:
-		b, err := strconv.ParseBool(text)
-		return value.OfBool(b), err
 	case value.Date, value.Timestamp:
 		at, err := time.Parse(timeLayout[:min(len(text), len(time.DateTime))], text)
 		if t == value.Date {
@@ -87,11 +73,9 @@ func parseCell(t value.Type, text string) (value.Value, error) {
 	case value.Binary:
 		data, err := hex.DecodeString(text)
 		return value.OfBytes(data), err
-	case value.Inet:
-		return value.OfInet(text), nil
 	}
 	if !strings.HasPrefix(text, `"`) {
-		return value.OfString(text), nil
+		return value.ParseCanonical(t, text)
 	}
 	text, err := strconv.Unquote(text)
 	return value.OfString(text), err

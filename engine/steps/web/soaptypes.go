@@ -103,25 +103,11 @@ func (e SOAPElement) read(env *value.Env, t *xmltree.Tree, n xmltree.Node) (valu
 }
 
 func (e SOAPElement) parse(zone *time.Location, text string) (value.Value, error) {
-	switch e.valueType() {
-	case value.Integer:
-		n, err := strconv.ParseInt(text, 10, 64)
-		return value.OfInt(n), err
-	case value.Boolean:
-		yes, err := strconv.ParseBool(text)
-		return value.OfBool(yes), err
-	case value.Number:
-		x, err := strconv.ParseFloat(text, 64)
-		return value.OfFloat(x), err
-	case value.BigNumber:
-		d, _, err := apd.NewFromString(text)
-		if err != nil {
-			return value.Null, err
-		}
-		return value.OfBig(d), nil
-	case value.Binary:
-		data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
-		return value.OfBytes(data), err
+	switch t := e.valueType(); {
+	case t == value.Binary:
+		return value.ParseCanonical(t, strings.Join(strings.Fields(text), ""))
+	case t != value.Date:
+		return value.ParseCanonical(t, text)
 	}
 	layout := e.timeLayout()
 	if e.kind() == "time" {
