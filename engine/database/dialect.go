@@ -46,6 +46,7 @@ type dialect struct {
 	// what writing them one by one does, and can be undone: it has no triggers, rules or keys into itself.
 	plainTable string
 	inOrder    bool // many rows at once are still written one by one, so that any table will do
+	unions     bool // look-ups can be joined with UNION ALL
 	catalog    catalog
 
 	columnType   func(d *Database, m value.Meta) string
@@ -58,6 +59,9 @@ type dialect struct {
 
 	call func(ctx context.Context, s *Session, p *Procedure, args Call) ([]value.Value, error)
 }
+
+// guardsCalls reports whether calls that are sent ahead can each be undone, or committed, by itself.
+func (d *dialect) guardsCalls() bool { return d.errorAborts && d.savepoint != "" }
 
 // catalog is the queries that list what a database holds.
 type catalog struct {

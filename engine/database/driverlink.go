@@ -15,6 +15,7 @@ type driverLink struct {
 	zone *calendar.Zone
 	tx   driver.Tx
 	kept []driver.Stmt
+	cut  func() // closes the socket, where the driver lets us have it
 	driverTraits
 }
 
@@ -31,12 +32,19 @@ type driverTraits struct {
 	// join gives the way to make calls of a statement in one round trip, which may be for none.
 	join      func(st *Statement) joint
 	inProcess bool // watching the context would cost more than a call does
-	unions    bool // look-ups can be joined with UNION ALL
 	drains    bool // closing a result reads it to its end
 	// limit makes the session's queries end after so many rows, 0 meaning none, so that the rest need not be read.
 	limit func(rows int64) string
 	// stillOpen reports whether a refusal has left the transaction open.
 	stillOpen func(ctx context.Context, l *driverLink) bool
+}
+
+// watch stands in for a driver's own watching of the context, which wakes another thread twice in each call.
+func (l *driverLink) watch(ctx context.Context) (during context.Context, unwatch func() bool) {
+	if l.cut == nil || ctx.Err() != nil {
+		return ctx, func() bool { return false }
+	}
+	return context.WithoutCancel(ctx), context.AfterFunc(ctx, l.cut)
 }
 
 // prepare gives the driver's statement, and the function that lets go of it.
@@ -63,7 +71,8 @@ func (l *driverLink) arguments(call Call) ([]driver.NamedValue, error) {
 	st := call.Statement
 	args := make([]driver.NamedValue, len(st.params))
 	for i := range args {
-		bound, err := l.bind(st.db.argument(&st.params[i], call.Args.Columns[i], call.Row, st.zones[i]), st.params[i].Type)
+		column, at := call.argument(i)
+		bound, err := l.bind(st.db.argument(&st.params[i], column, at, st.zones[i]), st.params[i].Type)
 		if err != nil {
 			return nil, err
 		}
@@ -87,6 +96,8 @@ func (l *driverLink) exec(ctx context.Context, sql string) (int64, error) {
 }
 
 func (l *driverLink) execWith(ctx context.Context, sql string, args []driver.NamedValue) (int64, error) {
+	ctx, unwatch := l.watch(ctx)
+	defer unwatch()
 	var done driver.Result
 	err := driver.ErrSkip
 	if direct, ok := l.conn.(driver.ExecerContext); ok {
@@ -107,7 +118,8 @@ func (l *driverLink) execWith(ctx context.Context, sql string, args []driver.Nam
 }
 
 func (l *driverLink) run(ctx context.Context, calls []Call, _ bool, found *finder) (done int, err error) {
-	during := ctx
+	during, unwatch := l.watch(ctx)
+	defer unwatch()
 	if l.inProcess && len(calls) > 1 && calls[0].Statement.kind != otherKind {
 		during = context.WithoutCancel(ctx)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"spoon/engine/row"
 	"spoon/engine/value"
 )
 
@@ -12,8 +11,9 @@ import (
 type joint struct {
 	most int // calls
 	sql  func(n int) string
-	// order puts the arguments, given call by call, as the SQL takes them. Nil leaves them so.
-	order func(args []argumentOf) []argumentOf
+	// order gives the arguments of n calls as the SQL takes them. Nil means call by call.
+	order func(n int) []argumentOf
+	limit int64 // of the rows that each call finds
 }
 
 // argumentOf is one argument of one of those calls.
@@ -45,34 +45,59 @@ func (j joint) inPieces(calls []Call, do func(joined Call, n int) error) error {
 	return nil
 }
 
-// join keeps the statement for a full piece prepared, since parsing it can take as long as running it.
+// appendArguments adds the parameters of a call from one place up to another.
+func appendArguments(args []argumentOf, call, from, to int) []argumentOf {
+	for param := from; param < to; param++ {
+		args = append(args, argumentOf{call, param})
+	}
+	return args
+}
+
+// jointKey tells a statement's joined forms apart.
+type jointKey struct {
+	calls int
+	limit int64
+}
+
+// join keeps the statements for a full piece and a few other sizes prepared, since parsing one can take as long as running it.
 func (j joint) join(calls []Call) Call {
-	st := calls[0].Statement
-	places := make([]argumentOf, 0, len(calls)*len(st.params))
-	for call := range calls {
-		for param := range st.params {
-			places = append(places, argumentOf{call, param})
+	const mostKept = 4
+	st, key := calls[0].Statement, jointKey{len(calls), j.limit}
+	joined := st.joined[key]
+	if joined == nil {
+		joined = j.statement(st, len(calls))
+		if joined.once = st.once || len(calls) < j.most && len(st.joined) >= mostKept; !joined.once {
+			if st.joined == nil {
+				st.joined = map[jointKey]*Statement{}
+			}
+			st.joined[key] = joined
 		}
 	}
+	return Call{Statement: joined, parts: calls}
+}
+
+func (j joint) statement(st *Statement, n int) *Statement {
+	joined := &Statement{SQL: j.sql(n), db: st.db, kind: st.kind}
 	if j.order != nil {
-		places = j.order(places)
-	}
-	joined, sql := st.joined, j.sql(len(calls))
-	if joined == nil || joined.SQL != sql {
-		joined = &Statement{SQL: sql, db: st.db, kind: st.kind, once: len(calls) < j.most || st.joined != nil}
-		for _, at := range places {
-			joined.params = append(joined.params, st.params[at.param])
-		}
-		if !joined.once {
-			st.joined = joined
+		joined.places = j.order(n)
+	} else {
+		for call := range n {
+			joined.places = appendArguments(joined.places, call, 0, len(st.params))
 		}
 	}
-	args := &row.Batch{Layout: &row.Layout{Fields: joined.params}, Columns: make([]*value.Column, len(places)), Len: 1}
-	for i, at := range places {
-		call := &calls[at.call]
-		args.Columns[i] = call.Args.Columns[at.param].Slice(call.Row, call.Row+1)
+	for _, at := range joined.places {
+		joined.params = append(joined.params, st.params[at.param])
 	}
-	return Call{Statement: joined, Args: args}
+	return joined
+}
+
+// argument is where the value of a parameter stands.
+func (c *Call) argument(param int) (column *value.Column, row int) {
+	if c.parts != nil {
+		at := c.Statement.places[param]
+		c, param = &c.parts[at.call], at.param
+	}
+	return c.Args.Columns[param], c.Row
 }
 
 // numbered joins a text for each number below n.

@@ -45,7 +45,9 @@ const fewestTogether = 16
 // On an error, the matches are those of the rows before the one that caused it.
 func (s *Session) Lookup(ctx context.Context, st *Statement, args *row.Batch, limit int64) (Matches, error) {
 	defer s.hold()()
-	if st.kind == selectKind && args.Len >= fewestTogether && (s.dialect.savepoint != "" || !s.open) {
+	together := args.Len >= fewestTogether && (s.dialect.savepoint != "" || !s.open) &&
+		(st.kind == selectKind || s.dialect.unions && !st.apart && st.asBranch().onlyReads)
+	if together {
 		if matches, err := s.lookUpTogether(ctx, st.Calls(args), limit); !Refused(err) {
 			return matches, err
 		}
@@ -53,6 +55,7 @@ func (s *Session) Lookup(ctx context.Context, st *Statement, args *row.Batch, li
 	found := &finder{limit: limit}
 	_, err := s.link.run(ctx, st.Calls(args), s.open, found)
 	err = s.explain(ctx, st.SQL, err)
+	st.apart = st.apart || together && err == nil
 	if made := len(found.ends); Refused(err) && made > 0 && st.kind != selectKind && s.dialect.errorAborts && !s.open {
 		// The refusal has undone whatever the calls sent ahead of it changed.
 		again, failure := s.Lookup(ctx, st, args.Slice(0, made), limit)

@@ -44,6 +44,7 @@ func mysqlDialect() *dialect {
 		truncate:     "TRUNCATE TABLE %s",
 		nextValue:    "SELECT NEXT VALUE FOR %s",
 		lastInsertID: true,
+		unions:       true,
 		lockTable:    "DO GET_LOCK(MD5(%q), 3600)",
 
 		plainTable: `SELECT 1 FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
@@ -101,11 +102,16 @@ func connectMySQL(ctx context.Context, d *Database) (link, error) {
 			return nil, fmt.Errorf("the option serverTimezone: %w", err)
 		}
 	}
+	l := &driverLink{zone: calendar.ZoneOf(zone), driverTraits: mysqlTraits(d, options)}
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		socket, err := new(net.Dialer).DialContext(ctx, network, address)
+		l.cut = func() { _ = socket.Close() } // the call under way tells of it
+		return socket, err
+	}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err
 	}
-	l := &driverLink{zone: calendar.ZoneOf(zone), driverTraits: mysqlTraits(d, options)}
 	if l.conn, err = connector.Connect(ctx); err != nil {
 		return nil, err
 	}
@@ -183,7 +189,7 @@ func mysqlTraits(d *Database, options map[string]string) driverTraits {
 			return v, nil
 		},
 		mend: func(columns []Column, values []driver.Value) error { return mendZeroDates(columns, values, zeroDates) },
-		join: joinMySQL, unions: true, drains: true,
+		join: joinMySQL, drains: true,
 		limit: func(rows int64) string {
 			if rows == 0 {
 				return "SET SQL_SELECT_LIMIT = DEFAULT"

@@ -1,49 +1,47 @@
 package database
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"spoon/engine/value"
 )
 
+const mostMySQLParameters = 60000
+
 // joinMySQL uses one statement, because the driver sends several only where a user's SQL could hold several too.
 func joinMySQL(st *Statement) joint {
-	const mostParameters = 60000
 	// Each row that is found is tested against the conditions in turn.
 	const mostConditions = 100
-	switch most := min(mostConditions, fitting(st, mostParameters)); {
+	switch most := min(mostConditions, fitting(st, mostMySQLParameters)); {
 	case st.kind == insertKind:
-		return multiRowInsert(st, mostParameters)
+		return multiRowInsert(st, mostMySQLParameters)
 	case st.kind == deleteKind && len(st.params) > 0:
 		return joint{most: most, sql: func(n int) string {
 			return "DELETE FROM " + st.table.SQL + " WHERE " + repeated(n, " OR ", "("+st.where+")")
 		}}
-	case st.kind == updateKind && !slices.ContainsFunc(st.params, func(m value.Meta) bool { return m.Type == value.Binary }):
-		return joint{most: min(most, 32), sql: st.updateByNumber, order: st.conditionsFirst}
+	case st.kind == updateKind && st.keepsFinding && !slices.ContainsFunc(st.params, func(m value.Meta) bool { return m.Type == value.Binary }):
+		// The conditions are tested again for each column.
+		const mostTests = 400
+		most = min(most, max(fewestTogether, mostTests/len(st.into)), mostMySQLParameters/max(1, len(st.updateArguments(1))))
+		return joint{most: most, sql: st.updateByCases, order: st.updateArguments}
 	}
 	return joint{}
 }
 
-// updateByNumber pairs each row with the number of the call that finds it, and picks its new values by that.
-// Picking by the conditions would go wrong, since each assignment sees the ones before it.
-func (st *Statement) updateByNumber(n int) string {
-	numbers := numbered(n, " UNION ALL ", func(i int) string { return fmt.Sprintf("SELECT %d AS spoon_n", i) })
-	conditions := numbered(n, " OR ", func(i int) string { return fmt.Sprintf("(spoon_n = %d AND (%s))", i, st.where) })
-	choice := "CASE spoon_n " + numbered(n, " ", func(i int) string { return fmt.Sprintf("WHEN %d THEN ?", i) }) + " END"
+// updateByCases picks each row's new values by the condition that finds it. Each assignment sees the ones before it.
+func (st *Statement) updateByCases(n int) string {
+	choice := "CASE " + repeated(n, " ", "WHEN "+st.where+" THEN ?") + " END"
 	assignments := numbered(len(st.into), ", ", func(i int) string { return st.into[i] + " = " + choice })
-	return "UPDATE " + st.table.SQL + " STRAIGHT_JOIN (" + numbers + ") AS spoon_calls ON " + conditions + " SET " + assignments
+	return "UPDATE " + st.table.SQL + " SET " + assignments + " WHERE " + repeated(n, " OR ", "("+st.where+")")
 }
 
-// conditionsFirst gives the conditions' arguments call by call, and then the values column by column.
-func (st *Statement) conditionsFirst(args []argumentOf) []argumentOf {
-	rank := func(a argumentOf) int {
-		if a.param >= len(st.into) {
-			return -1
+func (st *Statement) updateArguments(n int) (args []argumentOf) {
+	for column := range len(st.into) + 1 {
+		for call := range n {
+			if args = appendArguments(args, call, len(st.into), len(st.params)); column < len(st.into) {
+				args = append(args, argumentOf{call, column})
+			}
 		}
-		return a.param
 	}
-	slices.SortStableFunc(args, func(a, b argumentOf) int { return cmp.Compare(rank(a), rank(b)) })
 	return args
 }

@@ -143,3 +143,23 @@ func TestSQLWithoutAServer(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyQueriesThatChangeNothingAreJoined(t *testing.T) {
+	d := resolved(t, "MYSQL", func(*Connection) {})
+	for sql, want := range map[string]string{
+		"select a, (SELECT MAX(b) FROM u) -- from\nfrom t where a in (?, 'f(x) for');": "select a, (SELECT MAX(b) FROM u) -- from\n",
+		"SELECT EXTRACT(YEAR FROM d) FROM t WHERE a = 2 * (? + 1)":                     "SELECT EXTRACT(YEAR FROM d) ",
+
+		"SELECT next_id(a) FROM t WHERE a = ?": "", "SELECT `f` (a) FROM t WHERE a = ?": "", "SELECT s.max(a) FROM t WHERE a = ?": "",
+		"SELECT @n := @n + 1 FROM t WHERE a = ?": "", "SELECT a FROM t WHERE a = ? LIMIT 1 FOR UPDATE": "", "SELECT ? FROM t": "",
+		"SELECT a /*!, f(a) */ FROM t WHERE a = ?": "", "SELECT a FROM t WHERE a = ?; DELETE FROM t": "", "DELETE FROM t WHERE a = ?": "",
+	} {
+		got := ""
+		if b := d.Prepare(sql).asBranch(); b.onlyReads {
+			got = b.list
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", sql, got, want)
+		}
+	}
+}

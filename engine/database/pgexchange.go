@@ -33,11 +33,11 @@ func (l *pgLink) queueCall(p *pgStatement, call Call, limit int64, parse bool) {
 	}
 	l.values, l.scratch = l.values[:0], append(l.scratch[:0], 0)
 	for i := range st.params {
-		if column := call.Args.Columns[i]; st.db.scope.Values.IsNullAt(column, call.Row) {
+		if column, at := call.argument(i); st.db.scope.Values.IsNullAt(column, at) {
 			l.values = append(l.values, nil)
 		} else {
 			start := len(l.scratch)
-			l.scratch = st.appendPgText(l.scratch, i, column, call.Row)
+			l.scratch = st.appendPgText(l.scratch, i, column, at)
 			l.values = append(l.values, l.scratch[start:])
 		}
 	}

@@ -71,22 +71,32 @@ func (l *pgLink) describeSQL(ctx context.Context, name, sql string, oids []uint3
 	if !guarded {
 		return l.conn.Prepare(ctx, name, sql, oids)
 	}
-	d := l.db.dialect
-	if _, err := l.exec(ctx, d.savepoint); err != nil {
+	guard := l.guard()
+	if _, err := l.exec(ctx, guard.before); err != nil {
 		return nil, err
 	}
 	described, err := l.conn.Prepare(ctx, name, sql, oids)
 	if err != nil {
-		return nil, l.undo(ctx, err)
+		return nil, l.undo(ctx, guard, err)
 	}
-	_, err = l.exec(ctx, d.release)
+	_, err = l.exec(ctx, guard.after)
 	return described, err
 }
 
-// undo returns to the savepoint after a refusal.
-func (l *pgLink) undo(ctx context.Context, refusal error) error {
-	if d := l.db.dialect; d.refusal(refusal) {
-		if _, err := l.exec(ctx, d.rollbackTo+"; "+d.release); err != nil {
+// pgGuard is the SQL that sets a call apart from those before it.
+type pgGuard struct{ before, after, undo string }
+
+func (l *pgLink) guard() pgGuard {
+	if d := l.db.dialect; l.conn.TxStatus() != 'I' {
+		return pgGuard{d.savepoint, d.release, d.rollbackTo + "; " + d.release}
+	}
+	return pgGuard{"BEGIN", "COMMIT", "ROLLBACK"}
+}
+
+// undo follows a refusal, unless that was of a commit, which leaves nothing to undo.
+func (l *pgLink) undo(ctx context.Context, guard pgGuard, refusal error) error {
+	if l.db.dialect.refusal(refusal) && l.conn.TxStatus() != 'I' {
+		if _, err := l.exec(ctx, guard.undo); err != nil {
 			return errors.New(refusal.Error() + "; " + err.Error())
 		}
 	}
@@ -158,10 +168,12 @@ func (c *pgCursor) close() error {
 }
 
 func (l *pgLink) run(ctx context.Context, calls []Call, guarded bool, found *finder) (done int, err error) {
-	d := l.db.dialect
-	guarded = guarded && d.savepoint != ""
+	guarded = guarded && l.db.dialect.guardsCalls() && l.conn.TxStatus() != 'E'
+	guard := l.guard()
 	for i, call := range calls {
-		if _, err := l.prepare(ctx, call.Statement, guarded); err != nil && i == 0 {
+		if st := call.Statement; st.once && len(st.params) == 0 && found == nil {
+			st.prepared = &pgStatement{sql: st.SQL} // there is nothing to ask the server about
+		} else if _, err := l.prepare(ctx, st, guarded && l.conn.TxStatus() != 'I'); err != nil && i == 0 {
 			return 0, err
 		} else if err != nil {
 			// The calls before it are made first, unless the refusal has spoilt the transaction.
@@ -181,16 +193,16 @@ func (l *pgLink) run(ctx context.Context, calls []Call, guarded bool, found *fin
 	for _, call := range calls {
 		p := call.Statement.prepared.(*pgStatement)
 		if guarded {
-			l.queueSQL(d.savepoint)
+			l.queueSQL(guard.before)
 		}
 		l.queueCall(p, call, replies.limit(), guarded || p != last)
 		if last = p; guarded {
-			l.queueSQL(d.release)
+			l.queueSQL(guard.after)
 		}
 	}
 	l.queue(&pgproto3.Sync{})
 	if err = l.exchange(ctx, replies.take); err != nil && guarded {
-		err = l.undo(ctx, err)
+		err = l.undo(ctx, guard, err)
 	}
 	if err != nil && replies.done == len(calls) {
 		// Outside a transaction, the commit that follows the last call can be what is refused.
@@ -227,12 +239,13 @@ func (r *pgReplies) take(message pgproto3.BackendMessage) (err error) {
 			}
 		}
 	case *pgproto3.CommandComplete, *pgproto3.PortalSuspended, *pgproto3.EmptyQueryResponse:
-		// A guarded call is the second of three commands.
-		if r.commands++; r.guarded && r.commands%3 != 2 {
-			return nil
-		}
-		if complete, ok := message.(*pgproto3.CommandComplete); ok && !r.calls[r.done].Statement.givesKey {
+		// A guarded call is the second of three commands, and is done after the third.
+		r.commands++
+		if complete, ok := message.(*pgproto3.CommandComplete); ok && (!r.guarded || r.commands%3 == 2) && !r.calls[r.done].Statement.givesKey {
 			r.calls[r.done].Result = rowsChanged(complete)
+		}
+		if r.guarded && r.commands%3 != 0 {
+			return nil
 		}
 		if r.done++; r.found != nil {
 			r.found.skipTo(r.done)

@@ -52,7 +52,7 @@ func (s *syntax) token(sql string) (kind tokenKind, end int) {
 		return markerToken, 1
 	case strings.HasPrefix(sql, "--"), first == '#' && s.hashComments:
 		return commentToken, through(sql, 1, "\n")
-	case strings.HasPrefix(sql, "/*!") && s.hashComments:
+	case s.hashComments && (strings.HasPrefix(sql, "/*!") || strings.HasPrefix(sql, "/*M!")):
 		return quotedToken, through(sql, 2, "*/") // MySQL runs what these hold
 	case strings.HasPrefix(sql, "/*"):
 		return commentToken, through(sql, 2, "*/")

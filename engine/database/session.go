@@ -20,8 +20,8 @@ type link interface {
 	query(ctx context.Context, call Call, limit int64) (cursor, error)
 	// describe gives the columns of a call's result without reading it.
 	describe(ctx context.Context, call Call) ([]Column, error)
-	// run makes calls in order until one fails, and says how many did not. When guarded,
-	// it keeps a refusal from spoiling the transaction. What the calls give goes to found, which may be nil.
+	// run makes calls in order until one fails, and says how many did not. When guarded, it keeps a refusal from
+	// spoiling the transaction or, outside one, from undoing the calls before it. What the calls give goes to found, which may be nil.
 	run(ctx context.Context, calls []Call, guarded bool, found *finder) (done int, err error)
 	// together makes calls of one statement in few round trips, or gives errNotTogether having done nothing.
 	together(ctx context.Context, calls []Call, found *finder) error
@@ -188,7 +188,7 @@ func (s *Session) finish(ctx context.Context, commit bool) error {
 // Try keeps what the database refuses in do from spoiling the open transaction.
 func (s *Session) Try(ctx context.Context, do func() error) error {
 	defer s.hold()()
-	if s.open && s.dialect.errorAborts && s.dialect.savepoint != "" {
+	if s.open && s.dialect.guardsCalls() {
 		return s.atomically(ctx, do)
 	}
 	return do()

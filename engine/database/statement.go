@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,8 +28,13 @@ type Statement struct {
 	givesKey bool
 	once     bool // it is not worth keeping prepared
 
-	joined   *Statement // for a full piece of calls
-	prepared any        // the link's
+	keepsFinding bool // see KeepingMatches
+	apart        bool // its look-ups have turned out not to be joinable
+
+	joined   map[jointKey]*Statement
+	places   []argumentOf // of a joined statement's parameters
+	branch   *branch
+	prepared any // the link's
 	zones    []*calendar.Zone
 	columns  []Column
 }
@@ -53,6 +59,8 @@ type Call struct {
 	Row       int
 	// Result is set by making the call: the generated key if the statement gives one, and else the rows changed.
 	Result int64
+
+	parts []Call // that a joined call stands for, in the place of Args
 }
 
 // Inserts reports whether the statement came from Insert.
@@ -126,6 +134,13 @@ func (d *Database) Update(table Table, columns []string, where string, params []
 	}
 }
 
+// KeepingMatches says of a statement from Update that no assignment changes which rows its condition finds.
+// MySQL can only then make its calls together.
+func (st *Statement) KeepingMatches(keeps bool) *Statement {
+	st.keepsFinding = keeps
+	return st
+}
+
 // Delete makes the statement that removes rows.
 func (d *Database) Delete(table Table, where string, params []value.Meta) *Statement {
 	head := "DELETE FROM " + table.SQL
@@ -193,31 +208,53 @@ func (s *Session) Do(ctx context.Context, call Call) (int64, error) {
 // As in Kettle, what a script that is sent as a single statement reads is not counted.
 func (s *Session) Execute(ctx context.Context, call Call, single bool) (lines result.Lines, err error) {
 	st := call.Statement
-	verb := s.Verb(st.SQL)
-	var changed int64
 	switch {
-	case verb == "SELECT" && !single:
+	case !single && s.Verb(st.SQL) == "SELECT":
 		err = s.Query(ctx, call, 0, func(b *row.Batch) error { lines.Read += int64(b.Len); return nil })
+		return lines, err
 	case len(st.params) == 0:
-		changed, err = s.Exec(ctx, st.SQL)
+		call.Result, err = s.Exec(ctx, st.SQL)
 	default:
-		changed, err = s.Do(ctx, call)
+		call.Result, err = s.Do(ctx, call)
 	}
-	switch verb {
-	case "INSERT":
-		lines.Output = changed
-	case "UPDATE":
-		lines.Updated = changed
-	case "DELETE":
-		lines.Deleted = changed
-	}
-	return lines, err
+	return call.Lines(), err
 }
 
-// Script runs the statements of a script in turn, until one fails.
-func (s *Session) Script(ctx context.Context, script string) (total result.Lines, err error) {
-	for _, sql := range s.Split(script) {
-		lines, err := s.Execute(ctx, s.Once(sql, nil), false)
+// Lines counts the rows that a call, once made, has inserted, updated or deleted.
+func (c Call) Lines() (lines result.Lines) {
+	switch c.Statement.db.Verb(c.Statement.SQL) {
+	case "INSERT":
+		lines.Output = c.Result
+	case "UPDATE":
+		lines.Updated = c.Result
+	case "DELETE":
+		lines.Deleted = c.Result
+	}
+	return lines
+}
+
+// SendsAhead reports whether a Writer makes such calls of a user's SQL as Execute would, without waiting for each.
+func (d *Database) SendsAhead(st *Statement) bool {
+	return d.dialect.guardsCalls() && slices.Contains([]string{"INSERT", "UPDATE", "DELETE"}, d.Verb(st.SQL)) &&
+		(!strings.Contains(st.SQL, ";") || len(d.Split(st.SQL)) == 1)
+}
+
+// ScriptCalls is a call for each statement of a script or, with single, for the whole text.
+func (d *Database) ScriptCalls(script string, single bool) (calls []Call) {
+	statements := d.Split(script)
+	if single && len(statements) > 0 {
+		statements = []string{strings.TrimSpace(script)}
+	}
+	for _, sql := range statements {
+		calls = append(calls, d.Once(sql, nil))
+	}
+	return calls
+}
+
+// ExecuteAll makes calls in turn, until one fails.
+func (s *Session) ExecuteAll(ctx context.Context, calls []Call, single bool) (total result.Lines, err error) {
+	for _, call := range calls {
+		lines, err := s.Execute(ctx, call, single)
 		if total = total.Plus(lines); err != nil {
 			return total, err
 		}
@@ -225,12 +262,14 @@ func (s *Session) Script(ctx context.Context, script string) (total result.Lines
 	return total, nil
 }
 
+// Script runs the statements of a script in turn, until one fails.
+func (s *Session) Script(ctx context.Context, script string) (result.Lines, error) {
+	return s.Run(ctx, script, false)
+}
+
 // Run is Script or, with single, sends the text as one statement.
 func (s *Session) Run(ctx context.Context, script string, single bool) (result.Lines, error) {
-	if single && len(s.Split(script)) > 0 {
-		return s.Execute(ctx, s.Once(strings.TrimSpace(script), nil), true)
-	}
-	return s.Script(ctx, script)
+	return s.ExecuteAll(ctx, s.ScriptCalls(script, single), single)
 }
 
 // Truncate empties a table. Within a whole transaction it deletes the rows, which every database can undo.

@@ -122,7 +122,11 @@ func byStatement(calls []Call, independent bool) (groups [][]Call) {
 func (w *Writer) writeSingly(ctx context.Context, calls []Call) (int, error) {
 	s := w.Session
 	w.window = min(max(2*w.window, narrowestWindow), widestWindow)
-	calls = calls[:min(w.Room(len(calls)), w.window)]
+	// Where each call is committed by itself, the commits can be sent ahead too.
+	each := w.CommitSize == 1 && !s.open && s.dialect.guardsCalls()
+	if calls = calls[:min(len(calls), w.window)]; !each {
+		calls = calls[:w.Room(len(calls))]
+	}
 	if w.singly > 0 {
 		calls = calls[:min(len(calls), w.singly)]
 	}
@@ -131,7 +135,7 @@ func (w *Writer) writeSingly(ctx context.Context, calls []Call) (int, error) {
 			return 0, err
 		}
 	}
-	done, err := s.link.run(ctx, calls, w.Tolerant && s.open, nil)
+	done, err := s.link.run(ctx, calls, w.Tolerant && s.open || each && len(calls) > 1, nil)
 	w.singly = max(0, w.singly-done)
 	if err != nil {
 		w.window, w.singly = 0, max(0, w.singly-1)

@@ -75,6 +75,11 @@ func TestBatchesGiveWhatSingleRowsDo(t *testing.T) {
 		return "<table>combi</table><commit>50</commit><fields><key><name>code</name><lookup>code</lookup></key><key><name>m</name><lookup>m</lookup></key>" +
 			"<return><name>tk</name><creation_method>" + method + "</creation_method></return></fields><crc>Y</crc><crcfield>hashed</crcfield>"
 	}
+	join := func(sql string) string {
+		return "<sql>" + sql + "</sql><outer_join>Y</outer_join><parameter><field><name>code</name></field></parameter>"
+	}
+	const counting = "<sql>UPDATE t SET n = n * 2 + ? - 1 WHERE code = ?</sql><execute_each_row>Y</execute_each_row><update_field>changed</update_field>" +
+		"<arguments><argument><name>m</name></argument><argument><name>code</name></argument></arguments>"
 	tables := "CREATE TABLE dim (tk INTEGER PRIMARY KEY, version INTEGER, d1 DATETIME, d2 DATETIME, code VARCHAR(9), n INTEGER, m INTEGER, latest BOOLEAN);" +
 		"CREATE TABLE combi (tk SERIAL KEY, code VARCHAR(9), m INTEGER, hashed BIGINT);" +
 		"CREATE TABLE t (code VARCHAR(9) UNIQUE, n INTEGER CHECK (n >= 0)); INSERT INTO t VALUES ('other', 0)"
@@ -90,6 +95,17 @@ func TestBatchesGiveWhatSingleRowsDo(t *testing.T) {
 			{"DBLookup", lookup}, {"DBLookup", lookup + "<cache>Y</cache>"},
 			{"DimensionLookup", strings.NewReplacer("<name>n</name>", "<name>rare</name>", "<name>m</name>", "<name>rare</name>", "<name>code</name>", "<name>op</name>").Replace(dimension)},
 			{"DimensionLookup", dimension}, {"CombinationLookup", combination("tablemax")}, {"CombinationLookup", combination("autoinc")},
+			{"Update", strings.Replace(keyed, key, key+"<key><name>n</name><field>n</field><condition>&gt;</condition></key>", 1) + "<error_ignored>Y</error_ignored>"},
+			{"InsertUpdate", strings.Replace(keyed, "70", "1", 1)}, {"TableOutput", fields + "<commit>1</commit>"},
+			{"DBJoin", join("SELECT * FROM t WHERE code &gt; ? AND code LIKE 'k1_' ORDER BY 1 DESC; -- all")},
+			{"DBJoin", join("SELECT code FROM t WHERE code &lt; ? ORDER BY code DESC") + "<rowlimit>2</rowlimit>"},
+			{"DBJoin", join("SELECT code FROM t WHERE code &lt; ? ORDER BY code DESC LIMIT 3")},
+			{"DBJoin", join("SELECT code FROM t WHERE code &lt; ? ORDER BY code DESC LIMIT 3") + "<rowlimit>2</rowlimit>"},
+			{"DBJoin", join("SELECT DISTINCT n FROM t WHERE code &gt; ? ORDER BY n")},
+			{"DBJoin", join("SELECT LENGTH(code) AS l, COUNT(*) AS c FROM t WHERE code &gt; ? GROUP BY 1 ORDER BY 2, 1")},
+			{"DBJoin", join("SELECT MAX(code) AS last, COUNT(*) AS c FROM t WHERE code = ?")},
+			{"DBJoin", join("SELECT n FROM t WHERE code = ? UNION SELECT 7 ORDER BY 1")},
+			{"ExecSQL", counting + "<set_params>Y</set_params>"}, {"ExecSQL", counting + "<quoteString>Y</quoteString>"},
 		} {
 			t.Run(c[0], func(t *testing.T) {
 				rows := randomRows(t, uint64(seed))
@@ -127,6 +143,44 @@ func chain(t *testing.T, db *dbtest.DB, rows int, transactional bool, steps ...s
 		last = strconv.Itoa(i)
 	}
 	return f.Run()
+}
+
+// Statements that are sent ahead are committed where single ones are, and none is made after one that fails.
+func TestScriptsStopAtTheRowThatFails(t *testing.T) {
+	scripts := "q"
+	for id := range 400 {
+		scripts += fmt.Sprintf("\nINSERT INTO t VALUES (%d)", id%333)
+		if id%50 == 0 {
+			scripts += "; DELETE FROM t WHERE id = -1"
+		}
+	}
+	for _, deferred := range []string{"", "DEFERRABLE INITIALLY DEFERRED"} {
+		for commit, want := range map[string]string{"0": "333 | 332", "1": "333 | 332", "40": "320 | 319"} {
+			db, f := dbtest.Postgres(t).Exec("CREATE TABLE t (id integer UNIQUE "+deferred+")"), steptest.NewFlow(t)
+			f.Root().AddChild(db.Element())
+			f.Step("in", steptest.Rows(steptest.Table(t, scripts)))
+			f.Step("run", fromXML(t, "ExecSQLRow", "<sql_field>q</sql_field><commit>"+commit+"</commit>"))
+			f.Hops("in", "run")
+			o := f.Run()
+			if sent := row.Count(o.Sent("run")); o.Result.OK || sent != 333 && (deferred == "" || commit != "40") {
+				t.Errorf("with a commit size of %s, %d rows were sent:\n%s", commit, sent, o.Log())
+			}
+			db.Expect("SELECT COUNT(*), MAX(id) FROM t", want)
+			if commit != "40" {
+				db.Expect("SELECT COUNT(DISTINCT xmin::text) FROM t", "333")
+			}
+		}
+	}
+}
+
+func TestAJoinSendsTheRowsBeforeAValueThatCannotBeRead(t *testing.T) {
+	db := dbtest.MariaDB(t).Exec("CREATE TABLE t (id INTEGER, d DATE); INSERT INTO t SELECT seq, '2020-01-01' FROM seq_1_to_200")
+	db.Exec("UPDATE t SET d = '0000-00-00' WHERE id = 100")
+	db.Type = "MYSQL"
+	o := chain(t, db, 200, false, fromXML(t, "DBJoin", "<sql>SELECT d FROM t WHERE id = ?</sql><parameter><field><name>id</name></field></parameter>"))
+	if sent := row.Count(o.Sent("0")); sent != 99 || !strings.Contains(o.Log(), "0000-00-00") {
+		t.Errorf("%d rows were sent:\n%s", sent, o.Log())
+	}
 }
 
 func TestSeveralStepsOnOneTable(t *testing.T) {

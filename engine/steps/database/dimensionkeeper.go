@@ -105,7 +105,10 @@ func (k *dimensionKeeper) prepare(base int, keyAt []int) error {
 	of := func(kinds ...string) []string { return dimensionColumns(s.fieldsOf(kinds...)) }
 	update := func(set assignments, where string, whereAt ...int) boundStatement {
 		places := slices.Concat(set.places, whereAt)
-		return boundStatement{Statement: k.Update(table, set.columns, where, fieldsAt(k.work, places)), places: places}
+		setsKey := slices.ContainsFunc(append(keyColumns(s.Keys), s.KeyColumn, s.VersionColumn), func(key string) bool {
+			return slices.ContainsFunc(set.columns, func(column string) bool { return sameColumn(k.Database, column, key) })
+		})
+		return boundStatement{Statement: k.Update(table, set.columns, where, fieldsAt(k.work, places)).KeepingMatches(!setsKey), places: places}
 	}
 	tracked := assignments{dimensionColumns(k.tracked), k.trackedAt}
 	k.update = update(tracked.with(of(dateChanged, dateUpdated), base+dateArg), k.Quote(s.KeyColumn)+" = ?", base+keyArg)

@@ -79,22 +79,6 @@ func (s *ExecSQL) Layout(d *step.Design) (*row.Layout, error) {
 	return s.addTo(row.NewLayout()), nil
 }
 
-// runScript keeps a refusal from spoiling a transaction that the step goes on with.
-func (s *session) runScript(sql string, single bool) (lines result.Lines, err error) {
-	err = s.tryIfTolerant(func() (err error) {
-		lines, err = s.Run(s.ctx, sql, single)
-		return err
-	})
-	return lines, err
-}
-
-func (s *session) tryIfTolerant(do func() error) error {
-	if s.c.HasErrorHop() {
-		return s.Try(s.ctx, do)
-	}
-	return do()
-}
-
 func (s *ExecSQL) Open(c *step.Context) (step.Work, error) {
 	db, err := connect(c, s.Connection)
 	if err != nil {
@@ -102,9 +86,10 @@ func (s *ExecSQL) Open(c *step.Context) (step.Work, error) {
 	}
 	sql := withVariables(c.Vars.Expand, s.SQL, s.Variables)
 	if s.EachRow {
-		return step.EachRow(c, func(in, _ *row.Layout) (step.RowFunc, error) { return s.bind(db, sql, in) }), nil
+		r := &scriptRunner{session: db, Statistics: s.Statistics, code: "ExecSQL001", single: s.Single}
+		return r.work(func(in *row.Layout) (rowScript, error) { return s.bind(db, sql, in) }), nil
 	}
-	lines, err := db.runScript(sql, s.Single)
+	lines, err := db.runScript(db.ScriptCalls(sql, s.Single), s.Single)
 	return func() error {
 		out, err := c.Layout(nil)
 		if err != nil {
@@ -115,26 +100,16 @@ func (s *ExecSQL) Open(c *step.Context) (step.Work, error) {
 	}, err
 }
 
-func (s *ExecSQL) bind(db *session, sql string, in *row.Layout) (step.RowFunc, error) {
+func (s *ExecSQL) bind(db *session, sql string, in *row.Layout) (rowScript, error) {
 	places, err := in.FindAll(mapped(s.Arguments, func(a SQLArg) string { return a.Field }))
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case s.Bind:
+		return s.binding(db, sql, in, places), nil
 	}
-	prepare := s.substituting
-	if s.Bind {
-		prepare = s.binding
-	}
-	run, err := prepare(db, sql, in, places)
-	return func(values []value.Value, out *step.RowWriter) error {
-		lines, err := run(values)
-		if err != nil {
-			return badIfRefused("ExecSQL001", err)
-		}
-		return out.Add(s.appendTo(values, lines)...)
-	}, err
+	return s.substituting(db, sql, in, places)
 }
-
-type rowScript func(values []value.Value) (result.Lines, error)
 
 // substituting puts a value's text in the place of every question mark, even within quotes.
 func (s *ExecSQL) substituting(db *session, sql string, in *row.Layout, places []int) (rowScript, error) {
@@ -149,7 +124,7 @@ func (s *ExecSQL) substituting(db *session, sql string, in *row.Layout, places [
 			return nil, err
 		}
 	}
-	return func(values []value.Value) (result.Lines, error) {
+	return func(values []value.Value) ([]database.Call, error) {
 		var script strings.Builder
 		for i, part := range parts[:len(parts)-1] {
 			text := texts[i](values)
@@ -158,12 +133,12 @@ func (s *ExecSQL) substituting(db *session, sql string, in *row.Layout, places [
 			}
 			script.WriteString(part + text)
 		}
-		return db.runScript(script.String()+parts[len(parts)-1], s.Single)
+		return db.ScriptCalls(script.String()+parts[len(parts)-1], s.Single), nil
 	}, nil
 }
 
 // binding gives each statement of a script all the parameters or, when they add up, its share of them.
-func (s *ExecSQL) binding(db *session, sql string, in *row.Layout, places []int) (rowScript, error) {
+func (s *ExecSQL) binding(db *session, sql string, in *row.Layout, places []int) rowScript {
 	texts := db.Split(sql)
 	if s.Single && db.Family() != database.PostgreSQL && db.Family() != database.SQLite {
 		texts = []string{sql}
@@ -180,16 +155,10 @@ func (s *ExecSQL) binding(db *session, sql string, in *row.Layout, places []int)
 		}
 		statements, shares = append(statements, db.Prepare(text, fieldsAt(in, share)...)), append(shares, share)
 	}
-	return func(values []value.Value) (total result.Lines, err error) {
-		err = db.tryIfTolerant(func() error {
-			for i, st := range statements {
-				lines, err := db.Execute(db.ctx, st.With(mapped(shares[i], func(at int) value.Value { return values[at] })...), s.Single)
-				if total = total.Plus(lines); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		return total, err
-	}, nil
+	return func(values []value.Value) (calls []database.Call, _ error) {
+		for i, st := range statements {
+			calls = append(calls, st.With(mapped(shares[i], func(at int) value.Value { return values[at] })...))
+		}
+		return calls, nil
+	}
 }

@@ -38,31 +38,19 @@ func (s *ExecSQLRow) Open(c *step.Context) (step.Work, error) {
 	if err != nil {
 		return nil, err
 	}
-	commits := &database.Writer{Session: db.Session, CommitSize: int64(max(s.Commit, 0))}
-	return step.EachRow(c, func(in, _ *row.Layout) (step.RowFunc, error) {
+	r := &scriptRunner{session: db, Statistics: s.Statistics, code: code, single: s.Single, commitSize: int64(max(s.Commit, 0))}
+	return r.work(func(in *row.Layout) (rowScript, error) {
 		text, err := files.TextOf(c, in, s.Field)
-		return func(values []value.Value, out *step.RowWriter) (err error) {
+		return func(values []value.Value) (_ []database.Call, err error) {
 			sql := text(values)
 			if sql == "" {
-				return step.BadRow("", code, fmt.Errorf("the field %q is empty", s.Field))
+				return nil, step.BadRow("", code, fmt.Errorf("the field %q is empty", s.Field))
 			} else if s.FromFile {
 				if sql, err = database.ReadScript(c.Scope, sql); err != nil {
-					return step.BadRow("", code, err)
+					return nil, step.BadRow("", code, err)
 				}
 			}
-			if s.Commit > 0 {
-				if err := db.Begin(db.ctx); err != nil {
-					return err
-				}
-			}
-			lines, err := db.runScript(sql, s.Single)
-			if err != nil {
-				return badIfRefused(code, err)
-			}
-			if err := commits.Count(db.ctx, 1); err != nil {
-				return err
-			}
-			return out.Add(s.appendTo(values, lines)...)
+			return db.ScriptCalls(sql, s.Single), nil
 		}, err
 	}), nil
 }

@@ -85,7 +85,7 @@ func (k *keyedChange) bind(w *writer, in *row.Layout) (*keyedTable, error) {
 	t.statements[insertRow] = w.Insert(table, inserted, fieldsAt(in, t.places[insertRow]))
 	t.statements[deleteRow] = w.Delete(table, where, fieldsAt(in, keyAt))
 	if len(updated) > 0 {
-		t.statements[updateRow] = w.Update(table, updated, where, fieldsAt(in, t.places[updateRow]))
+		t.statements[updateRow] = w.Update(table, updated, where, fieldsAt(in, t.places[updateRow])).KeepingMatches(k.keepsMatches(w.Database))
 	}
 	w.count = func(made []database.Call) {
 		inserts := 0
@@ -103,14 +103,36 @@ func (k *keyedChange) bind(w *writer, in *row.Layout) (*keyedTable, error) {
 
 // shifts reports whether one row's change could alter what another row's different key finds.
 func (k *keyedChange) shifts(key Key) bool {
-	if key.condition() != equal && key.condition() != equalOrNull {
+	if !key.isEquality() {
 		return true
 	}
 	at := slices.IndexFunc(k.values, func(v OptionalAssignment) bool { return strings.EqualFold(v.Column, key.Column) })
 	if at < 0 {
 		return k.inserts
 	}
-	return !strings.EqualFold(cmp.Or(k.values[at].Field, k.values[at].Column), key.Field)
+	return !k.values[at].takes(key.Field)
+}
+
+func (a Assignment) takes(field string) bool {
+	return strings.EqualFold(cmp.Or(a.Field, a.Column), field)
+}
+
+func (k Key) isEquality() bool { return k.condition() == equal || k.condition() == equalOrNull }
+
+// keepsMatches reports whether an update sets a key's column to nothing but what it was found by.
+func (k *keyedChange) keepsMatches(db *database.Database) bool {
+	for _, key := range k.keys {
+		for _, v := range k.values {
+			if v.Update && sameColumn(db, v.Column, key.Column) && !(key.isEquality() && v.takes(key.Field)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func sameColumn(db *database.Database, a, b string) bool {
+	return strings.EqualFold(db.Quote(a), db.Quote(b))
 }
 
 // change deals with the rows of a passage from one place up to another.
