@@ -165,6 +165,20 @@ func TestSubJobs(t *testing.T) {
 	}
 }
 
+func TestAParameterThatAScriptSetsIsPassedDown(t *testing.T) {
+	run := func(name, file, more string) string { return entry(name, "JOB", tags("filename", "${DIR}/"+file)+more) }
+	p := newProject(t, map[string]string{
+		"main.kjb": withParameter(jobXML("Start - variable - first - script - second - listed",
+			set("variable", "N", "variable", "CURRENT_JOB"), run("first", "middle.kjb", ""),
+			entry("script", "EVAL", tags("script", `parent_job.setParameterValue("N", "script"); parent_job.activateParameters(); true`)),
+			run("second", "middle.kjb", ""), run("listed", "middle.kjb", tags("parameters", tags("parameter", tags("name", "N", "value", "listed"))))), "N"),
+		"middle.kjb": withParameter(jobXML("Start - sub", run("sub", "sub.kjb", "")), "N"),
+		"sub.kjb":    withParameter(jobXML("Start - say", trace("say", "${N}")), "N"),
+	})
+	p.config.Parameters = map[string]string{"N": "given"}
+	p.expect("main.kjb", true, "given;script;listed;")
+}
+
 func TestAnUnknownEntryIsRefusedBeforeAnythingRuns(t *testing.T) {
 	p := newProject(t, map[string]string{"main.kjb": jobXML("Start - a > b", trace("a", "a"), entry("b", "SqoopImport", ""))})
 	if _, err := delegates.ExecuteJob(t.Context(), p.open("main.kjb"), p.config); err == nil || !strings.Contains(err.Error(), "SqoopImport") {

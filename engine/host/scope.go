@@ -77,7 +77,7 @@ func (s *Scope) Enter(doc *graph.Document, parameters map[string]string) *Scope 
 	inner.Given = map[string]string{}
 	for _, declared := range doc.Parameters() {
 		inner.Given[declared.Name] = parameters[declared.Name]
-		inner.Vars.Set(declared.Name, cmp.Or(parameters[declared.Name], declared.Default))
+		inner.Vars.StartParameter(declared.Name, cmp.Or(parameters[declared.Name], declared.Default))
 	}
 	inner.Values = value.NewEnv(func(name string) string { return cmp.Or(inner.Vars.Get(name), os.Getenv(name)) })
 	return &inner

@@ -63,7 +63,9 @@ func (s *Job) Run(c *entry.Context) (bool, error) {
 func (s *Job) parameters(c *entry.Context, r *entry.Row) (given map[string]string, err error) {
 	given = map[string]string{}
 	if s.RowParameters {
-		maps.Copy(given, c.Given)
+		for name, text := range c.Given {
+			given[name] = c.Vars.Parameter(name, text)
+		}
 	}
 	for _, p := range s.Parameters {
 		if given[p.Name], err = p.text(c, r); err != nil {
@@ -72,7 +74,7 @@ func (s *Job) parameters(c *entry.Context, r *entry.Row) (given map[string]strin
 	}
 	if s.PassAll {
 		for _, own := range c.Doc.Parameters() {
-			given[own.Name] = cmp.Or(given[own.Name], c.Given[own.Name], own.Default)
+			given[own.Name] = cmp.Or(given[own.Name], c.Vars.Parameter(own.Name, c.Given[own.Name]), own.Default)
 		}
 	}
 	return given, nil

@@ -10,7 +10,9 @@ import (
 // Result is the result of the job entry before a script.
 type Result struct {
 	*result.Result
-	rows *jdk.List // once the script has asked for them
+	// Once the script has asked for them.
+	rows  *jdk.List
+	files *jdk.Map
 }
 
 // record is RowMetaAndData.
@@ -36,11 +38,37 @@ func (r *Result) List(env *jdk.Env) *jdk.List {
 	return r.rows
 }
 
-// Keep puts the rows, as the script has left them, back in the result.
+// filesByURL is the result's files as Java objects.
+func (r *Result) filesByURL(env *jdk.Env) *jdk.Map {
+	if r.files == nil {
+		items := make([]any, len(r.Files))
+		for i, file := range r.Files {
+			items[i] = &file
+		}
+		r.files = jdk.MapOf(items, func(f any) any { return objectOf(env, f.(*result.File).Name).String() })
+	}
+	return r.files
+}
+
+// Keep puts the rows and files, as the script has left them, back in the result.
 func (r *Result) Keep() {
-	if r.rows == nil {
+	if r.rows != nil {
+		r.keepRows()
+	}
+	if r.files == nil {
 		return
 	}
+	r.Files = nil
+	for _, item := range r.files.All {
+		file, ok := item.(*result.File)
+		if !ok {
+			jdk.Throw("ClassCastException", "a result file is a %s", jdk.ClassOf(item))
+		}
+		r.Files = append(r.Files, *file)
+	}
+}
+
+func (r *Result) keepRows() {
 	var batches []*row.Batch
 	var layout *row.Layout
 	var rows *row.Builder
@@ -92,24 +120,23 @@ var resultCounters = []struct {
 
 func resultMembers() jdk.Members {
 	type R = *Result
-	files := func(r R) *jdk.List {
-		items := make([]any, len(r.Files))
-		for i, file := range r.Files {
-			items[i] = &file
-		}
-		return jdk.NewList(items)
-	}
 	methods := jdk.Funcs{
-		"getResult":          func(r R) bool { return r.OK },
-		"setResult":          func(r R, ok bool) { r.OK = ok },
-		"isStopped":          func(r R) bool { return r.Stopped },
-		"getExitStatus":      func(r R) int { return r.ExitStatus },
-		"setExitStatus":      func(r R, status int) { r.ExitStatus = status },
-		"getRows":            func(env *jdk.Env, r R) *jdk.List { return r.List(env) },
-		"setRows":            func(r R, rows *jdk.List) { r.rows = rows },
-		"getResultFilesList": files,
-		"getResultFiles": func(r R) *jdk.Map {
-			return jdk.MapOf(files(r).Items(), func(f any) any { return f.(*result.File).Name })
+		"getResult":      func(r R) bool { return r.OK },
+		"setResult":      func(r R, ok bool) { r.OK = ok },
+		"isStopped":      func(r R) bool { return r.Stopped },
+		"getExitStatus":  func(r R) int { return r.ExitStatus },
+		"setExitStatus":  func(r R, status int) { r.ExitStatus = status },
+		"getRows":        func(env *jdk.Env, r R) *jdk.List { return r.List(env) },
+		"setRows":        func(r R, rows *jdk.List) { r.rows = rows },
+		"getLogText":     func(r R) string { return r.LogText },
+		"clear":          func(r R) { r.Lines, r.Errors, r.Retrieved, r.LogText = result.Lines{}, 0, 0, "" },
+		"getResultFiles": func(env *jdk.Env, r R) *jdk.Map { return r.filesByURL(env) },
+		"getResultFilesList": func(env *jdk.Env, r R) *jdk.List {
+			var files []any
+			for _, file := range r.filesByURL(env).All {
+				files = append(files, file)
+			}
+			return jdk.NewList(files)
 		},
 	}
 	for _, c := range resultCounters {
@@ -164,19 +191,7 @@ func recordMembers() jdk.Members {
 	}
 }
 
-func resultFileMembers() jdk.Members {
-	type F = *result.File
-	return jdk.Members{Methods: jdk.Funcs{
-		"getFile":      func(env *jdk.Env, f F) *jdk.File { return jdk.FileNamed(env, f.Name) },
-		"getOrigin":    func(f F) string { return f.Origin },
-		"getComment":   func(f F) jdk.Text { return orNull(f.Comment) },
-		"getTypeCode":  func(f F) string { return string(f.Kind) },
-		"getTimestamp": func(env *jdk.Env, f F) *jdk.Date { return env.Date(f.Time.UnixMilli()) },
-	}}
-}
-
 func init() {
 	jdk.Declare(jdk.Decl{Name: core + "Result", Go: []any{(*Result)(nil)}, Members: resultMembers})
 	jdk.Declare(jdk.Decl{Name: core + "RowMetaAndData", Go: []any{(*record)(nil)}, Members: recordMembers})
-	jdk.Declare(jdk.Decl{Name: core + "ResultFile", Go: []any{(*result.File)(nil)}, Members: resultFileMembers})
 }

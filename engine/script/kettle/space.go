@@ -46,15 +46,6 @@ func (p *Place) internal(name string) string {
 	return p.space.Get("Internal.Job." + name)
 }
 
-// numbered fills in a message's {0}, {1} and so on.
-func numbered(message string, args []any) string {
-	var pairs []string
-	for i, arg := range args {
-		pairs = append(pairs, "{"+jdk.ToString(i)+"}", jdk.ToString(arg))
-	}
-	return strings.NewReplacer(pairs...).Replace(message)
-}
-
 func variableSpaceMembers() jdk.Members {
 	around := func(owner vars.Owner) func(placed) *Place {
 		return func(p placed) *Place { return Around(p.variables(), owner) }
@@ -64,7 +55,13 @@ func variableSpaceMembers() jdk.Members {
 	}
 	methods := jdk.Funcs{
 		"getVariable getParameterValue": jdk.Overloads{get, func(p placed, name string) jdk.Text { return get(p, name, nil) }},
-		"setVariable setParameterValue": func(p placed, name string, text jdk.Text) {
+		"setParameterValue": func(p placed, name string, text jdk.Text) {
+			if text == nil {
+				text = ""
+			}
+			p.variables().ChangeParameter(name, jdk.ToString(text))
+		},
+		"setVariable": func(p placed, name string, text jdk.Text) {
 			if text == nil {
 				p.variables().Unset(name)
 			} else {
@@ -92,21 +89,7 @@ func variableSpaceMembers() jdk.Members {
 		"getLogChannel getLog": func(p placed) placed { return p },
 		"getLogLevel":          func(env *jdk.Env, _ placed) string { return strings.ToUpper(env.Log.Level().String()) },
 	}
-	for name, level := range map[string]logs.Level{
-		"Error": logs.Error, "Minimal": logs.Minimal, "Basic": logs.Basic, "Detailed": logs.Detailed, "Debug": logs.Debug,
-		"Rowlevel": logs.Rowlevel, "RowLevel": logs.Rowlevel,
-	} {
-		methods["is"+name] = func(env *jdk.Env, _ placed) bool { return env.Log.Enabled(level) }
-		methods["log"+name] = jdk.Overloads{
-			func(env *jdk.Env, _ placed, message jdk.Text) { env.Log.Logf(level, "%s", jdk.ToString(message)) },
-			func(env *jdk.Env, _ placed, message string, args ...any) {
-				env.Log.Logf(level, "%s", numbered(message, args))
-			},
-			func(env *jdk.Env, _ placed, message jdk.Text, cause *jdk.Throwable) {
-				env.Log.Logf(level, "%s: %v", jdk.ToString(message), cause)
-			},
-		}
-	}
+	maps.Copy(methods, logMethods(func(env *jdk.Env, _ placed) *logs.Channel { return env.Log }))
 	return jdk.Members{Methods: methods, Fields: jdk.Funcs{"log": func(p placed) placed { return p }}}
 }
 
