@@ -11,6 +11,7 @@ import (
 	"spoon/engine/row"
 	"spoon/graph"
 	"spoon/ui/forms"
+	"spoon/ui/language"
 	"spoon/ui/probe"
 	"spoon/ui/widgets"
 )
@@ -113,7 +114,7 @@ func (r *run) pauseAt(at probe.Break) {
 	case e.isJob():
 		text, more = lang.L("Paused before {{.Name}}.", named(at.Node)), lang.L("Go to the next breakpoint")
 	case at.Err != nil:
-		text += " " + at.Err.Error()
+		text += " " + language.Error(at.Err)
 	case at.Met:
 		text += " " + lang.L("The last row meets the condition.")
 	}

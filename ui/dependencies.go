@@ -13,6 +13,7 @@ import (
 	"spoon/engine/catalog"
 	"spoon/graph"
 	"spoon/repository"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
@@ -98,7 +99,7 @@ func documentsIn(ctx context.Context, r *repository.Repository, folder string) (
 
 func (d dependent) item() *widgets.Item {
 	if d.err != nil {
-		return &widgets.Item{Label: d.title, Detail: d.err.Error(), Icon: fynetheme.NewWarningThemedResource(fynetheme.WarningIcon())}
+		return &widgets.Item{Label: d.title, Detail: language.Error(d.err), Icon: fynetheme.NewWarningThemedResource(fynetheme.WarningIcon())}
 	}
 	item := &widgets.Item{Label: d.title, Icon: iconOf(d.kind), Open: true, Children: mapped(d.nodes, func(node *graph.Node) *widgets.Item {
 		return &widgets.Item{Label: node.Name(), Icon: theme.Icon(catalog.About(node).Icon), Activate: func() { d.open(func(e *Editor) { e.reveal(e.own(node)) }) }}

@@ -13,6 +13,7 @@ import (
 
 	"spoon/graph"
 	"spoon/ui/forms"
+	"spoon/ui/language"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
 )
@@ -154,7 +155,7 @@ func (w *Window) keep() {
 		system, _ := systemVariables() // a run reports a faulty kettle.properties
 		return func() {
 			if w.keeper.failed = failure != nil; failure != nil {
-				w.Notify(lang.L("Autosave failed:") + " " + failure.Error())
+				w.Notify(lang.L("Autosave failed:") + " " + language.Error(failure))
 			}
 			w.setSystem(system)
 			time.AfterFunc(keepInterval, func() { w.do(w.keep) })

@@ -15,6 +15,7 @@ import (
 	"spoon/graph"
 	"spoon/graph/scene"
 	"spoon/ui/canvas"
+	"spoon/ui/language"
 	"spoon/ui/probe"
 )
 
@@ -46,7 +47,7 @@ func (r *run) noteErrors(lines []logs.Line) {
 			continue
 		}
 		if node := r.e.speakerOf(line); node != nil && r.errors[node] == "" {
-			r.errors[node] = line.Message
+			r.errors[node] = language.Logged(line)
 		}
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"spoon/graph"
 	"spoon/graph/scene"
 	"spoon/ui/forms"
+	"spoon/ui/language"
 	"spoon/ui/panels"
 	"spoon/ui/probe"
 	"spoon/ui/widgets"
@@ -230,7 +231,7 @@ func (e *Editor) previewAction() forms.Action {
 func firstError(handle execution.Handle) error {
 	lines, _ := handle.Log(0)
 	if i := slices.IndexFunc(lines, func(line logs.Line) bool { return line.Level == logs.Error }); i >= 0 {
-		return errors.New(lines[i].Subject + ": " + lines[i].Message)
+		return logs.Verbatim(lines[i].Subject + ": " + language.Logged(lines[i]))
 	}
 	return errors.New(lang.L("The preview failed."))
 }

@@ -14,6 +14,7 @@ import (
 
 	"spoon/engine/analysis"
 	"spoon/engine/catalog"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
@@ -56,7 +57,7 @@ func (p *project) refresh() {
 		})
 		return func() {
 			if err != nil {
-				p.w.Notify(err.Error())
+				p.w.Notify(language.Error(err))
 			} else if !all {
 				p.w.Notify(lang.L("The folder is too large to list in full."))
 			}

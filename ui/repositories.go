@@ -19,6 +19,7 @@ import (
 	"spoon/engine/vars"
 	"spoon/graph"
 	"spoon/repository"
+	"spoon/ui/language"
 	dialogs "spoon/ui/repository"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
@@ -210,7 +211,7 @@ func (e *Editor) saveOutside() {
 }
 
 func (e *Editor) askToReplace(conflict *repository.ConflictError, filename string, saved func()) {
-	widgets.Ask(e.Window.Canvas(), lang.L("Save"), conflict.Error()+".",
+	widgets.Ask(e.Window.Canvas(), lang.L("Save"), lang.L("{{.Name}}.", named(language.Error(conflict))),
 		widgets.Answer{Label: lang.L("Save as…"), Action: func() { e.saveInRepository(saved) }},
 		widgets.Answer{Label: lang.L("Overwrite"), Action: func() { e.store(filename, false, saved) }})
 }

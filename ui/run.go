@@ -19,6 +19,7 @@ import (
 	"spoon/engine/result"
 	"spoon/engine/value"
 	"spoon/graph"
+	"spoon/ui/language"
 	"spoon/ui/panels"
 	"spoon/ui/probe"
 	"spoon/ui/widgets"
@@ -286,7 +287,7 @@ func (r *run) ended(handle execution.Handle, outcome result.Result, elapsed time
 		e.learnFrom(r)
 	}
 	if unrecorded != nil {
-		e.Window.Notify(lang.L("The run is missing from the history:") + " " + unrecorded.Error())
+		e.Window.Notify(lang.L("The run is missing from the history:") + " " + language.Error(unrecorded))
 	}
 	if r.status == execution.FinishedWithErrors || r.status == execution.StoppedWithErrors {
 		e.results.show(e.results.logPage)

@@ -80,6 +80,8 @@ func hitItem(hit analysis.Hit, show func()) *widgets.Item {
 	item := &widgets.Item{Label: hit.Owner, Detail: forms.Translate(hit.Where) + ": " + strings.Join(strings.Fields(hit.Text), " "), Icon: fynetheme.SearchIcon(), Activate: show}
 	if hit.Node != nil {
 		item.Icon = theme.Icon(catalog.About(hit.Node).Icon)
+	} else if hit.Owner == "Note" || hit.Owner == "Parameter" {
+		item.Label = lang.L(hit.Owner)
 	}
 	return item
 }

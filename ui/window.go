@@ -129,7 +129,7 @@ func (w *Window) do(f func()) {
 // Fail shows an error, unless it is nil.
 func (w *Window) Fail(err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
-		widgets.Ask(w.Canvas(), lang.L("Error"), language.Message(err.Error()))
+		widgets.ShowError(w.Canvas(), err)
 	}
 }
 

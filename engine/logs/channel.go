@@ -75,10 +75,14 @@ var logrusLevels = map[Level]logrus.Level{
 
 // Logf logs a line at the level.
 func (c *Channel) Logf(level Level, format string, args ...any) {
-	if c.Enabled(level) {
-		c.logger.WithFields(logrus.Fields{subjectKey: c.subject, levelKey: level}).
-			Log(logrusLevels[level], c.Redact(fmt.Sprintf(format, args...)))
+	if !c.Enabled(level) {
+		return
 	}
+	message, fields := c.Redact(fmt.Sprintf(format, args...)), logrus.Fields{subjectKey: c.subject, levelKey: level}
+	if own := usersText(args); own != "" {
+		fields[verbatimKey] = spanOf(c.Redact(own), message)
+	}
+	c.logger.WithFields(fields).Log(logrusLevels[level], message)
 }
 
 func (c *Channel) Errorf(format string, args ...any)    { c.Logf(Error, format, args...) }

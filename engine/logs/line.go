@@ -15,6 +15,8 @@ type Line struct {
 	Level   Level
 	Subject string // the job, transformation, entry or step copy that speaks
 	Message string
+	// Verbatim is the part of Message that the user wrote, which the designer does not translate.
+	Verbatim Span `json:",omitzero"`
 }
 
 // String is the message in Kettle's format, each of its lines under the same time and subject.
@@ -41,8 +43,9 @@ func To(w io.Writer) Sink {
 }
 
 const (
-	subjectKey = "subject"
-	levelKey   = "kettle-level"
+	subjectKey  = "subject"
+	levelKey    = "kettle-level"
+	verbatimKey = "verbatim"
 )
 
 // hook hands logrus entries to a sink.
@@ -56,8 +59,9 @@ func (hook) Levels() []logrus.Level { return logrus.AllLevels }
 func (h hook) Fire(e *logrus.Entry) error {
 	level, _ := e.Data[levelKey].(Level)
 	subject, _ := e.Data[subjectKey].(string)
+	verbatim, _ := e.Data[verbatimKey].(Span)
 	if level <= h.limit {
-		h.sink(Line{Time: e.Time, Level: level, Subject: subject, Message: e.Message})
+		h.sink(Line{Time: e.Time, Level: level, Subject: subject, Message: e.Message, Verbatim: verbatim})
 	}
 	return nil
 }

@@ -53,6 +53,17 @@ func (c *Context) AddResultFile(name, comment string) {
 }
 
 // AbortError fails the run as the user meant it to, so files keep what was written.
-type AbortError struct{ Message string }
+type AbortError struct {
+	Message string
+	Custom  bool // the user wrote the message
+}
 
 func (e *AbortError) Error() string { return e.Message }
+
+// Quoted is the user's part of the message.
+func (e *AbortError) Quoted() string {
+	if e.Custom {
+		return e.Message
+	}
+	return ""
+}

@@ -14,6 +14,7 @@ import (
 
 	"spoon/graph"
 	"spoon/graph/scene"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 )
 
@@ -128,9 +129,9 @@ func (r *renderer) paintMessages(palette scene.Palette) {
 	}
 	pointer := scene.Vec{X: g.position.X, Y: g.position.Y + 26}
 	if c, ok := g.gesture.(*connecting); ok && c.refusal != nil {
-		r.paintBubble(lang.L(c.refusal.Error()), pointer, palette.Failure, palette.Background)
+		r.paintBubble(language.Error(c.refusal), pointer, palette.Failure, palette.Background)
 	} else if g.notice != "" {
-		r.paintBubble(lang.L(g.notice), scene.Vec{X: g.extent().X / 2, Y: 12}, palette.Failure, palette.Background)
+		r.paintBubble(language.Message(g.notice), scene.Vec{X: g.extent().X / 2, Y: 12}, palette.Failure, palette.Background)
 	} else if g.gesture == nil {
 		if n := g.hover.Node; n != nil {
 			below := g.toWidget(scene.Vec{X: n.Box().Center().X, Y: n.Bounds().Max.Y})

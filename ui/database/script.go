@@ -14,6 +14,7 @@ import (
 	"spoon/engine/logtable"
 	steps "spoon/engine/steps/database"
 	"spoon/ui/forms"
+	"spoon/ui/language"
 	"spoon/ui/panels"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
@@ -100,7 +101,7 @@ func (t *Tools) ShowSQL() *widgets.Dialog {
 		}})
 	list.OnSelect = func(n need) {
 		if code.SetText(n.script); n.err != nil {
-			code.SetText("-- " + strings.ReplaceAll(n.err.Error(), "\n", "\n-- "))
+			code.SetText("-- " + strings.ReplaceAll(language.Error(n.err), "\n", "\n-- "))
 		}
 	}
 	opening := func(label string, script func(need) string) *widgets.Button {

@@ -15,6 +15,7 @@ import (
 
 	"spoon/engine/database"
 	"spoon/engine/row"
+	"spoon/ui/language"
 	"spoon/ui/panels"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
@@ -38,7 +39,7 @@ type outcome struct {
 func (o outcome) cell() widgets.Cell {
 	switch {
 	case o.err != nil:
-		return widgets.Cell{Text: oneLine(o.err.Error()), Tip: o.err.Error(), Color: theme.Failure}
+		return widgets.Cell{Text: oneLine(language.Error(o.err)), Tip: language.Error(o.err), Color: theme.Failure}
 	case o.more:
 		return widgets.Cell{Text: lang.L("The first {{.Name}}", named(panels.RowCount(o.rows.Len)))}
 	case o.rows != nil:

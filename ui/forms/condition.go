@@ -15,6 +15,7 @@ import (
 	"spoon/engine/condition"
 	"spoon/engine/spec"
 	"spoon/engine/value"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 )
@@ -79,7 +80,7 @@ func (e *conditionEditor) problem() string {
 	}
 	if scope := e.sheet.form.options.Scope; scope != nil {
 		if err := checkConstants(scope.Values, e.root); err != nil {
-			return problemText(err)
+			return language.Error(err)
 		}
 	}
 	return ""

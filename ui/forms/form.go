@@ -14,6 +14,7 @@ import (
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/graph"
+	"spoon/ui/language"
 	"spoon/ui/widgets"
 )
 
@@ -129,7 +130,7 @@ func (f *Form) review() {
 	f.made = f.sheet.record.Texts(spec.NewField)
 	problems := f.sheet.review()
 	if err := f.checkName(); err != nil {
-		problems = slices.Insert(problems, 0, problemText(err))
+		problems = slices.Insert(problems, 0, language.Error(err))
 	}
 	if len(problems) > 2 {
 		problems = []string{problems[0], problems[1] + " …"}

@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spoon/engine/spec"
+	"spoon/ui/language"
 	"spoon/ui/widgets"
 )
 
@@ -103,7 +104,7 @@ func (sh *sheet) column(list, s *spec.Setting) itemColumn {
 	column.Secret = func(item spec.Record) bool { return item.Role(s) == spec.Secret && isHidden(s, item.Text(s)) }
 	column.Problem = func(item spec.Record) string {
 		if s.Required && item.Text(s) == "" {
-			return problemText(&spec.SettingError{Setting: s, Problem: "is not set"})
+			return language.Error(&spec.SettingError{Setting: s, Problem: "is not set"})
 		}
 		return f.valueProblem(item, s)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
@@ -19,6 +18,7 @@ import (
 	"spoon/engine/step"
 	"spoon/engine/vars"
 	"spoon/graph"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 )
@@ -82,8 +82,7 @@ func describe(node *graph.Node) (about spec.About, settings any, nameLabel strin
 
 // Help is the text about a type of step or entry, in Markdown.
 func Help(about spec.About) string {
-	summary := catalog.Item{About: about}.Summary()
-	help := Translate(summary) + strings.TrimPrefix(about.Help, summary)
+	help := language.Help(about.Help)
 	if len(about.Differences) > 0 {
 		help += "\n\n" + lang.L("Differences from Kettle:") + "\n"
 	}

@@ -3,8 +3,6 @@ package forms
 import (
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -165,7 +163,7 @@ func (sh *sheet) review() (problems []string) {
 				faulty[fault.Setting] = true
 			}
 			if !own || !sh.isBlank(fault.Setting) {
-				problems = append(problems, problemText(err))
+				problems = append(problems, language.Error(err))
 			}
 		}
 	}
@@ -181,15 +179,6 @@ func (sh *sheet) review() (problems []string) {
 	}
 	sh.markTabs(faulty)
 	return problems
-}
-
-// problemText names a faulty setting by the label that the dialog shows.
-func problemText(err error) string {
-	text := err.Error()
-	if fault, ok := errors.AsType[*spec.SettingError](err); ok {
-		text = strings.Replace(text, strconv.Quote(fault.Setting.Title()), strconv.Quote(Translate(fault.Setting.Title())), 1)
-	}
-	return language.Message(text)
 }
 
 // problemOf is the first thing wrong with a control that validation does not see. invalid says that validation refuses one of a list's rows.
@@ -211,7 +200,7 @@ func (sh *sheet) problemOf(c *control) (problem string, invalid bool) {
 func (sh *sheet) scalarProblem(c *control) string {
 	if c.commit != nil {
 		if err := c.commit(); err != nil {
-			return err.Error()
+			return language.Error(err)
 		}
 	}
 	if c.problem != nil {

@@ -3,8 +3,7 @@
 package language
 
 import (
-	"regexp"
-	"slices"
+	"maps"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -49,14 +48,8 @@ func Current() Tag {
 
 type catalogue struct {
 	texts, sources map[string]string
-	formats        []format
-}
-
-// format recognises the messages that fmt makes from one text of the catalogue.
-type format struct {
-	pattern     *regexp.Regexp
-	translation []string // the pieces between the values
-	labelled    bool     // it starts with a value, which is the label of a setting
+	colon          string
+	index          func() index // made when the first message is shown
 }
 
 var (
@@ -65,26 +58,24 @@ var (
 	templates sync.Map // text to *template.Template
 )
 
-const verbs = `%[sqd]`
-
 // Use sets the language of all texts that are made from now on. English reads no catalogue.
 func Use(t Tag) error {
 	if install(); t.Resolve() == English {
 		current.Store(nil)
 		return nil
 	}
-	texts, err := translations.Load(translations.Chinese)
-	c, verb := &catalogue{texts: texts, sources: map[string]string{}}, regexp.MustCompile(verbs)
-	for text, translation := range texts {
-		if c.sources[translation] = max(c.sources[translation], text); verb.MatchString(text) {
-			pattern := strings.NewReplacer("%s", "(.+?)", "%q", `(".*?")`, "%d", `(-?\d+)`).Replace(regexp.QuoteMeta(text))
-			c.formats = append(c.formats, format{regexp.MustCompile("^" + pattern + "$"), verb.Split(translation, -1), strings.HasPrefix(text, "%")})
-		}
+	loaded, err := translations.Load(translations.Chinese)
+	if err != nil {
+		return err
 	}
-	// The one that says most wins.
-	slices.SortFunc(c.formats, func(a, b format) int { return len(b.pattern.String()) - len(a.pattern.String()) })
+	c := &catalogue{texts: loaded.Texts, sources: make(map[string]string, len(loaded.Texts)), colon: loaded.Texts[": "]}
+	for text, translation := range loaded.Texts {
+		c.sources[translation] = max(c.sources[translation], text)
+	}
+	maps.Copy(c.texts, loaded.Messages)
+	c.index = sync.OnceValue(func() index { return newIndex(loaded.Messages) })
 	current.Store(c)
-	return err
+	return nil
 }
 
 // Text translates a text that is no template, or gives it back.
@@ -103,39 +94,24 @@ func Source(translation string) string {
 	return translation
 }
 
-// Message translates an error's text as far as the catalogue knows its lines and their parts between colons.
-func Message(message string) string {
-	c := current.Load()
-	if c == nil {
-		return message
+// Help translates the help of a step or job entry, sentence by sentence.
+func Help(help string) string {
+	if current.Load() == nil {
+		return help
 	}
-	lines := strings.Split(message, "\n")
+	lines := strings.Split(help, "\n")
 	for i, line := range lines {
-		parts := strings.Split(line, ": ")
-		for j, part := range parts {
-			parts[j] = c.part(part)
+		lines[i] = ""
+		for _, sentence := range translations.Sentences(line) {
+			translation := Text(sentence)
+			if translation == sentence {
+				translation += " " // only English needs one
+			}
+			lines[i] += translation
 		}
-		lines[i] = strings.Join(parts, ": ")
+		lines[i] = strings.TrimRight(lines[i], " ")
 	}
 	return strings.Join(lines, "\n")
-}
-
-func (c *catalogue) part(text string) string {
-	for _, f := range c.formats {
-		values := f.pattern.FindStringSubmatch(text)
-		if len(values) != len(f.translation) {
-			continue
-		}
-		if label := strings.Trim(values[1], `"`); f.labelled {
-			values[1] = strings.Replace(values[1], label, Text(label), 1)
-		}
-		translated := f.translation[0]
-		for i, value := range values[1:] {
-			translated += value + f.translation[i+1]
-		}
-		return translated
-	}
-	return Text(text)
 }
 
 func localize(text string, data ...any) string {

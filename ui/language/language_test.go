@@ -14,7 +14,7 @@ func TestTextsFollowTheLanguage(t *testing.T) {
 	taken := doc.CheckName(doc.AddNode("Dummy", "other", graph.Point{}, nil), "Name")
 	for tag, want := range map[Tag][]string{
 		English: {"Table input", "Saved <a>", "No such text", graph.ErrHopToSelf.Error(), `x: the name "Name" is in use`},
-		Chinese: {"表输入", "已保存 <a>", "No such text", "连接的两端必须不同。", `x: 名称 "Name" 已被使用`},
+		Chinese: {"表输入", "已保存 <a>", "No such text", "连接的两端必须不同。", `x：名称 "Name" 已被使用`},
 	} {
 		if err := Use(tag); err != nil {
 			t.Fatal(err)
@@ -30,17 +30,24 @@ func TestTextsFollowTheLanguage(t *testing.T) {
 	}
 }
 
-func TestFindingsTranslateLabelsButNotNames(t *testing.T) {
+func useChinese(t testing.TB) {
 	if err := Use(Chinese); err != nil {
 		t.Fatal(err)
 	}
-	for message, want := range map[string]string{
-		`Fields, row 2: "Name" is not set`:                             `字段，第 2 行: "名称" 未设置`,
-		`there is no field "Name" in its input`:                        `输入中没有字段 "Name"`,
-		`the step type "Name" is not supported, but no run reaches it`: `不支持步骤类型 "Name"，但运行不会到达该步骤`,
-	} {
-		if got := Message(message); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
+}
+
+func TestHelpIsTranslatedSentenceBySentence(t *testing.T) {
+	useChinese(t)
+	got := Help("Columns are read by position. Nobody wrote this. Widths count bytes.\n\nNulls are skipped.")
+	if want := "各列按位置读取。Nobody wrote this. 宽度按字节计。\n\nnull 会被跳过。"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// BenchmarkStart is what Chinese adds to the time until the window shows, with one message in it.
+func BenchmarkStart(b *testing.B) {
+	for b.Loop() {
+		useChinese(b)
+		Message("the name is empty")
 	}
 }

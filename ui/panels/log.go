@@ -2,6 +2,7 @@ package panels
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -9,6 +10,7 @@ import (
 	fynetheme "fyne.io/fyne/v2/theme"
 
 	"spoon/engine/logs"
+	"spoon/ui/language"
 	"spoon/ui/widgets"
 )
 
@@ -29,7 +31,7 @@ func NewLog() *Log {
 	var errorsOnly bool
 	filter := func() {
 		l.SetFilter(func(line logs.Line) bool {
-			return (!errorsOnly || line.Level == logs.Error) && (text == "" || strings.Contains(strings.ToLower(line.Subject+" "+line.Message), text))
+			return (!errorsOnly || line.Level == logs.Error) && (text == "" || mentions(line, text))
 		})
 	}
 	box := widgets.NewSearchBox(lang.L("Filter the log"), nil, func(typed string) { text = strings.ToLower(typed); filter() })
@@ -40,6 +42,14 @@ func NewLog() *Log {
 		widgets.NewIconButton(fynetheme.DeleteIcon(), lang.L("Clear the log"), l.Clear),
 	)
 	return l
+}
+
+// mentions reports whether a line holds a lower-case text, in English or as it is shown.
+func mentions(line logs.Line, text string) bool {
+	holds := func(message string) bool { return strings.Contains(strings.ToLower(line.Subject+" "+message), text) }
+	// What a translation holds in ASCII, the English holds too.
+	isASCII := utf8.RuneCountInString(text) == len(text)
+	return holds(line.Message) || !isASCII && holds(language.Logged(line))
 }
 
 // withBar puts a caption, which may be nil, and some tools over a panel's content.

@@ -11,6 +11,7 @@ import (
 
 	"spoon/engine/vfs"
 	"spoon/repository"
+	"spoon/ui/language"
 	"spoon/ui/panels"
 	"spoon/ui/widgets"
 )
@@ -67,7 +68,10 @@ func report(done repository.Imported) string {
 	if len(done.Connections) > 0 {
 		lines = append(lines, lang.L("Connections now shared: {{.Name}}", named(strings.Join(done.Connections, ", "))))
 	}
-	if lines = append(lines, done.Notes...); len(done.Kept) > 0 {
+	for _, note := range done.Notes {
+		lines = append(lines, language.Message(note))
+	}
+	if len(done.Kept) > 0 {
 		lines = append(append(lines, "", lang.L("These are in the repository already, and differ:")), done.Kept...)
 	}
 	return strings.Join(lines, "\n")

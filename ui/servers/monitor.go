@@ -20,6 +20,7 @@ import (
 	"spoon/engine/step"
 	"spoon/graph"
 	"spoon/ui/forms"
+	"spoon/ui/language"
 	"spoon/ui/panels"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
@@ -98,7 +99,7 @@ func newRunList() *panels.List[message.Run] {
 			if r.Queued {
 				return widgets.Cell{Text: lang.L("Queued"), Color: theme.Muted}
 			}
-			return widgets.Cell{Text: forms.Translate(string(r.Status)), Color: panels.StatusColor(r.Status), Tip: r.Error}
+			return widgets.Cell{Text: forms.Translate(string(r.Status)), Color: panels.StatusColor(r.Status), Tip: language.Message(r.Error)}
 		}},
 		panels.TextColumn(lang.L("Since"), 140, func(r message.Run) string { return r.Logged.Local().Format("2006/01/02 15:04:05") }),
 		panels.TextColumn(lang.L("Time"), 70, func(r message.Run) string {
@@ -139,11 +140,11 @@ func (m *Monitor) list(wait time.Duration) {
 		overview, err := m.client.Overview(m.ctx)
 		return func() {
 			if refused, ok := errors.AsType[*client.Refusal](err); ok && refused.Status == http.StatusUnauthorized {
-				m.state.Set(err.Error(), theme.Failure) // asking again could lock the user out
+				m.state.Set(language.Error(err), theme.Failure) // asking again could lock the user out
 				return
 			}
 			if m.list(listInterval); err != nil {
-				m.state.Set(lang.L("No answer, so this is the last that was heard:")+" "+err.Error(), theme.Failure)
+				m.state.Set(lang.L("No answer, so this is the last that was heard:")+" "+language.Error(err), theme.Failure)
 				return
 			}
 			m.state.Set(describe(overview), theme.Muted)

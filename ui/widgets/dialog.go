@@ -261,7 +261,7 @@ func (d *Dialog) SetError(err error) {
 	if err == nil {
 		d.SetStatus("", widget.MediumImportance)
 	} else {
-		d.SetStatus(language.Message(err.Error()), widget.DangerImportance)
+		d.SetStatus(language.Error(err), widget.DangerImportance)
 	}
 }
 
@@ -322,6 +322,15 @@ func Ask(c fyne.Canvas, title, message string, answers ...Answer) *Dialog {
 	}
 	d = ShowDialog(c, options)
 	return d
+}
+
+// ShowError tells of an error. One that was translated can be copied in English, to search for or to report.
+func ShowError(c fyne.Canvas, err error) *Dialog {
+	text, answers := language.Error(err), []Answer(nil)
+	if text != err.Error() {
+		answers = []Answer{{lang.L("OK"), func() {}}, {lang.L("Copy in English"), func() { clipboard().SetContent(err.Error()) }}}
+	}
+	return Ask(c, lang.L("Error"), text, answers...)
 }
 
 // AskText asks for one line of text. An error from given keeps the question open.

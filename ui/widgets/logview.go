@@ -1,12 +1,15 @@
 package widgets
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/lang"
 
 	"spoon/engine/logs"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 )
 
@@ -25,8 +28,29 @@ type LogView struct {
 
 // logRow is one line on the screen; a message may have several.
 type logRow struct {
-	text string
-	line *logs.Line
+	english string
+	nth     int
+	line    *logEntry
+}
+
+type logEntry struct {
+	logs.Line
+	translated []string // its rows, once one of them has been drawn or copied
+}
+
+func (r logRow) original() string { return r.english }
+
+func (r logRow) text() string {
+	if language.Current() == language.English {
+		return r.english
+	}
+	if r.line.translated == nil {
+		r.line.translated = language.Rows(r.line.Line)
+	}
+	if r.nth >= len(r.line.translated) {
+		return ""
+	}
+	return r.line.translated[r.nth]
 }
 
 // NewLogView makes an empty log view.
@@ -40,8 +64,9 @@ func NewLogView() *LogView {
 func (v *LogView) Append(lines ...logs.Line) {
 	following := v.Size().IsZero() || v.offset[down] >= v.limits()[down]-1
 	for _, line := range lines {
-		for text := range strings.SplitSeq(line.String(), "\n") {
-			row := logRow{text, &line}
+		entry := &logEntry{Line: line}
+		for nth, text := range strings.Split(line.String(), "\n") {
+			row := logRow{text, nth, entry}
 			v.all, v.longest = append(v.all, row), max(v.longest, len(text))
 			if v.passes(row) {
 				v.shown = append(v.shown, row)
@@ -57,7 +82,7 @@ func (v *LogView) Append(lines ...logs.Line) {
 	v.Refresh()
 }
 
-func (v *LogView) passes(row logRow) bool { return v.filter == nil || v.filter(*row.line) }
+func (v *LogView) passes(row logRow) bool { return v.filter == nil || v.filter(row.line.Line) }
 
 func (v *LogView) drop(n int) {
 	gone := 0
@@ -93,12 +118,12 @@ func (v *LogView) SetFilter(passes func(logs.Line) bool) {
 func (v *LogView) Len() int { return len(v.shown) }
 
 // Text is the lines shown.
-func (v *LogView) Text() string { return joinRows(v.shown) }
+func (v *LogView) Text() string { return joinRows(v.shown, logRow.text) }
 
-func joinRows(rows []logRow) string {
+func joinRows(rows []logRow, text func(logRow) string) string {
 	var out strings.Builder
 	for _, row := range rows {
-		out.WriteString(row.text)
+		out.WriteString(text(row))
 		out.WriteByte('\n')
 	}
 	return out.String()
@@ -120,8 +145,9 @@ func (v *LogView) draw(p *painter) {
 		if row.line.Level == logs.Error {
 			color = theme.Failure
 		}
-		stamp := strings.Index(row.text, " - ") + 2
-		m.draw(p, []rune(row.text), cellPad-float32(v.offset[across]), y, width, func(at int) fyne.ThemeColorName {
+		text := row.text()
+		stamp := strings.Index(text, " - ") + 2
+		m.draw(p, []rune(text), cellPad-float32(v.offset[across]), y, width, func(at int) fyne.ThemeColorName {
 			if at < stamp {
 				return theme.Muted
 			}
@@ -151,7 +177,7 @@ func (v *LogView) MouseDown(e *desktop.MouseEvent) {
 
 func (v *LogView) Tapped(*fyne.PointEvent) {
 	if v.OnTapped != nil && v.cursor >= 0 {
-		v.OnTapped(*v.shown[v.cursor].line)
+		v.OnTapped(v.shown[v.cursor].line.Line)
 	}
 }
 
@@ -164,6 +190,9 @@ func (v *LogView) TypedRune(rune)              {}
 
 func (v *LogView) TappedSecondary(e *fyne.PointEvent) {
 	items := []*fyne.MenuItem{shortcutItem("Copy", v, &fyne.ShortcutCopy{}), shortcutItem("Select all", v, &fyne.ShortcutSelectAll{})}
+	if language.Current() != language.English {
+		items = slices.Insert(items, 1, fyne.NewMenuItem(lang.L("Copy in English"), func() { v.copySelected(logRow.original) }))
+	}
 	if v.Menu != nil {
 		items = append(items, v.Menu()...)
 	}
@@ -182,12 +211,16 @@ func (v *LogView) TypedKey(e *fyne.KeyEvent) {
 	}
 }
 
+func (v *LogView) copySelected(text func(logRow) string) {
+	if last := max(v.anchor, v.cursor); last >= 0 {
+		clipboard().SetContent(joinRows(v.shown[max(0, min(v.anchor, v.cursor)):last+1], text))
+	}
+}
+
 func (v *LogView) TypedShortcut(s fyne.Shortcut) {
 	switch s.(type) {
 	case *fyne.ShortcutCopy:
-		if last := max(v.anchor, v.cursor); last >= 0 {
-			clipboard().SetContent(joinRows(v.shown[max(0, min(v.anchor, v.cursor)) : last+1]))
-		}
+		v.copySelected(logRow.text)
 	case *fyne.ShortcutSelectAll:
 		v.anchor, v.cursor = min(0, len(v.shown)-1), len(v.shown)-1
 		v.Refresh()

@@ -5,6 +5,7 @@ import (
 
 	"spoon/engine/charset"
 	"spoon/engine/entry"
+	"spoon/engine/logs"
 	"spoon/engine/result"
 	"spoon/engine/spec"
 	"spoon/engine/steps/xml/xmltree"
@@ -95,7 +96,7 @@ func (s *Transform) apply(c *entry.Context, source, sheetFile vfs.File) ([]byte,
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}
-	options := xslt.Options{Parameters: map[string]xpath.Value{}, Output: s.Output, Message: func(text string) { c.Log.Basicf("%s", text) }}
+	options := xslt.Options{Parameters: map[string]xpath.Value{}, Output: s.Output, Message: func(text string) { c.Log.Basicf("%s", logs.Verbatim(text)) }}
 	for _, p := range s.Parameters {
 		options.Parameters[p.Name] = xpath.Value{Kind: xpath.String, Text: p.Value}
 	}

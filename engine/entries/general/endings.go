@@ -1,10 +1,10 @@
 package general
 
 import (
-	"cmp"
 	"errors"
 
 	"spoon/engine/entry"
+	"spoon/engine/logs"
 	"spoon/engine/spec"
 )
 
@@ -31,5 +31,8 @@ type Abort struct {
 
 func (s *Abort) Run(c *entry.Context) (bool, error) {
 	c.Result.Errors = 1
-	return false, errors.New(cmp.Or(s.Message, "Aborting the job"))
+	if s.Message != "" {
+		return false, logs.Verbatim(s.Message)
+	}
+	return false, errors.New("Aborting the job") //nolint:staticcheck // it is a log line
 }

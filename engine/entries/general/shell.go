@@ -146,7 +146,7 @@ func logLines(log *logs.Channel, level logs.Level, stream string) func(io.Reader
 			} else if err != nil {
 				return err
 			}
-			log.Logf(level, "(%s) %s", stream, line)
+			log.Logf(level, "(%s) %s", stream, logs.Verbatim(line))
 		}
 	}
 }

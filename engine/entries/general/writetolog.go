@@ -29,7 +29,7 @@ type WriteToLog struct {
 
 func (s *WriteToLog) Run(c *entry.Context) (bool, error) {
 	if s.Message != "" {
-		c.Log.For(c.Log.Redact(cmp.Or(s.Subject, c.Name))).Logf(s.Level.level(), "%s", s.Message)
+		c.Log.For(c.Log.Redact(cmp.Or(s.Subject, c.Name))).Logf(s.Level.level(), "%s", logs.Verbatim(s.Message))
 	}
 	return true, nil
 }

@@ -11,6 +11,7 @@ type Throwable struct {
 	Class   *Class
 	Message Text
 	Cause   *Throwable
+	custom  bool // a script gave the message
 }
 
 // Halt is a panic that ends a script in a way that it cannot catch, as when the run is stopped.
@@ -23,6 +24,14 @@ func (t *Throwable) Error() string {
 		return t.Class.Name
 	}
 	return t.Class.Name + ": " + ToString(t.Message)
+}
+
+// Quoted is the message, if a script gave it.
+func (t *Throwable) Quoted() string {
+	if t.custom && t.Message != nil {
+		return ToString(t.Message)
+	}
+	return ""
 }
 
 // exceptions holds the exception classes by their simple names.
@@ -103,9 +112,9 @@ func DeclareExceptions(super, pkg string, names ...string) {
 func throwableMembers(class *Class) Members {
 	m := Members{New: Overloads{
 		func() *Throwable { return &Throwable{Class: class} },
-		func(message Text) *Throwable { return &Throwable{Class: class, Message: message} },
-		func(message Text, cause *Throwable) *Throwable { return &Throwable{class, message, cause} },
-		func(cause *Throwable) *Throwable { return &Throwable{class, cause.Error(), cause} },
+		func(message Text) *Throwable { return &Throwable{class, message, nil, true} },
+		func(message Text, cause *Throwable) *Throwable { return &Throwable{class, message, cause, true} },
+		func(cause *Throwable) *Throwable { return &Throwable{class, cause.Error(), cause, false} },
 	}}
 	if class.Supers == nil {
 		m.Methods = Funcs{

@@ -93,9 +93,21 @@ func rethrown(v goja.Value, err error) goja.Value {
 }
 
 // scriptError is the fault of a script, as opposed to one of the run.
-type scriptError struct{ message string }
+type scriptError struct {
+	message string
+	custom  string // the part that the script worded
+}
 
-func (e *scriptError) Error() string { return e.message }
+func (e *scriptError) Error() string  { return e.message }
+func (e *scriptError) Quoted() string { return e.custom }
+
+func (r *Runtime) thrownAt(place string, thrown goja.Value) error {
+	text := r.describe(thrown)
+	if _, isObject := thrown.(*goja.Object); isObject && !strings.HasPrefix(text, "Error: ") {
+		return &scriptError{message: place + text}
+	}
+	return &scriptError{place + text, text}
+}
 
 // guard turns whatever ends do into an error.
 func (r *Runtime) guard(do func()) (err error) {
@@ -107,13 +119,13 @@ func (r *Runtime) guard(do func()) (err error) {
 		case *goja.InterruptedError:
 			err = r.env.Ctx.Err()
 		case *goja.StackOverflowError:
-			err = &scriptError{fmt.Sprintf("the script's functions call each other more than %d deep", maxCallDepth)}
+			err = &scriptError{message: fmt.Sprintf("the script's functions call each other more than %d deep", maxCallDepth)}
 		case *goja.Exception:
-			err = &scriptError{placeOf(cause) + r.describe(cause.Value())}
+			err = r.thrownAt(placeOf(cause), cause.Value())
 		case goja.Value:
-			err = &scriptError{r.describe(cause)}
+			err = r.thrownAt("", cause)
 		default:
-			err = &scriptError{jdk.Caught(cause).Error()}
+			err = &scriptError{message: jdk.Caught(cause).Error()}
 		}
 	}()
 	if thrown := r.vm.Try(do); thrown != nil {

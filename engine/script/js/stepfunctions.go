@@ -79,10 +79,10 @@ func stepFunctions() map[string]function {
 				level, ok = logLevels[strings.ToLower(c.text(0))]
 			}
 			if message := c.value(c.count() - 1); ok && !absent(message) {
-				c.env.Log.Logf(level, "%s", message.String())
+				c.env.Log.Logf(level, "%s", logs.Verbatim(message.String()))
 			}
 		}),
-		"Alert":          {most: many, do: func(c call) any { c.env.Log.Basicf("Alert: %s", c.joined()); return "" }},
+		"Alert":          {most: many, do: func(c call) any { c.env.Log.Basicf("Alert: %s", logs.Verbatim(c.joined())); return "" }},
 		"print":          action(0, many, func(c call) { jdk.Print(c.env, c.joined()) }),
 		"println":        action(0, many, func(c call) { jdk.Print(c.env, c.joined()+"\n") }),
 		"LoadScriptFile": loadFile,

@@ -30,12 +30,14 @@ func logMethods[T any](logOf func(*jdk.Env, T) *logs.Channel) jdk.Funcs {
 	} {
 		methods["is"+name] = func(env *jdk.Env, _ T) bool { return env.Log.Enabled(level) }
 		methods["log"+name] = jdk.Overloads{
-			func(env *jdk.Env, to T, message jdk.Text) { logOf(env, to).Logf(level, "%s", jdk.ToString(message)) },
+			func(env *jdk.Env, to T, message jdk.Text) {
+				logOf(env, to).Logf(level, "%s", logs.Verbatim(jdk.ToString(message)))
+			},
 			func(env *jdk.Env, to T, message string, args ...any) {
-				logOf(env, to).Logf(level, "%s", numbered(message, args))
+				logOf(env, to).Logf(level, "%s", logs.Verbatim(numbered(message, args)))
 			},
 			func(env *jdk.Env, to T, message jdk.Text, cause *jdk.Throwable) {
-				logOf(env, to).Logf(level, "%s: %v", jdk.ToString(message), cause)
+				logOf(env, to).Logf(level, "%s: %v", logs.Verbatim(jdk.ToString(message)), cause)
 			},
 		}
 	}

@@ -60,10 +60,10 @@ func (s *Abort) Open(c *step.Context) (step.Work, error) {
 
 // end handles the batch whose row at is the first past the threshold.
 func (s *Abort) end(c *step.Context, b *row.Batch, at int, rowNr int64) error {
-	message := cmp.Or(s.Message, fmt.Sprintf("Aborting after having seen %d rows.", rowNr))
+	abort := &step.AbortError{Message: cmp.Or(s.Message, fmt.Sprintf("Aborting after having seen %d rows.", rowNr)), Custom: s.Message != ""}
 	c.Log.Logf(logs.Error, "Row nr %d ends the transformation: %s", rowNr, b.Describe(at))
 	if s.How == "SAFE_STOP" {
-		c.Log.Errorf("%s", message)
+		c.Log.Errorf("%v", abort)
 		c.Run.SafeStop()
 		return c.Send(b)
 	}
@@ -71,9 +71,9 @@ func (s *Abort) end(c *step.Context, b *row.Batch, at int, rowNr int64) error {
 		return err
 	}
 	if s.How == "ABORT_WITH_ERROR" {
-		return &step.AbortError{Message: message}
+		return abort
 	}
-	c.Log.Errorf("%s", message)
+	c.Log.Errorf("%v", abort)
 	c.Run.Abort()
 	return step.ErrStopped
 }

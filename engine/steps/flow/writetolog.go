@@ -41,7 +41,7 @@ func (s *WriteToLog) Open(c *step.Context) (step.Work, error) {
 		return func(b *row.Batch) ([]*value.Column, []value.Fault) {
 			for i := 0; i < b.Len && c.Log.Enabled(level) && c.Ctx.Err() == nil && (!s.Limited || line < max(s.Limit, 1)); i++ {
 				line++
-				c.Log.Logf(level, "%s", s.describe(b, i, line, places, formatters))
+				c.Log.Logf(level, "%s", logs.Verbatim(s.describe(b, i, line, places, formatters)))
 			}
 			return b.Columns, nil
 		}, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"spoon/engine/logs"
 	"spoon/engine/step"
 )
 
@@ -36,7 +37,7 @@ func startCommand(c *step.Context, line string) (*textFile, error) {
 	go func() {
 		defer close(logged)
 		for lines := bufio.NewScanner(printed); lines.Scan(); {
-			c.Log.Basicf("%s", lines.Text())
+			c.Log.Basicf("%s", logs.Verbatim(lines.Text()))
 		}
 		_, _ = io.Copy(io.Discard, printed) // a line too long to log must not block the program
 	}()

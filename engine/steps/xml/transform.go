@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"spoon/engine/files"
+	"spoon/engine/logs"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
@@ -83,7 +84,7 @@ func (s *Transform) parameters(c *step.Context, in *row.Layout) (func([]value.Va
 
 func (s *Transform) Open(c *step.Context) (step.Work, error) {
 	return step.MapRows(c, func(in, _ *row.Layout) (step.RowMapper, error) {
-		options := xslt.Options{Output: s.Output, Message: func(text string) { c.Log.Basicf("%s", text) }}
+		options := xslt.Options{Output: s.Output, Message: func(text string) { c.Log.Basicf("%s", logs.Verbatim(text)) }}
 		document, documentErr := files.TextOf(c, in, s.Field)
 		sheetFor, sheetErr := compiledFor(c, in, s.InField, s.SheetField, s.SheetFile, func(source string) (*xslt.Stylesheet, error) { return s.compile(c, source) })
 		parameters, parametersErr := s.parameters(c, in)
