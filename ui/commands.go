@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
+	fynetheme "fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"spoon/engine/step"
@@ -220,7 +221,7 @@ const (
 func (s *commandSet) toolbar() fyne.CanvasObject {
 	commands := slices.DeleteFunc(slices.Clone(s.all), func(c *Command) bool { return c.Toolbar == 0 })
 	slices.SortFunc(commands, func(a, b *Command) int { return cmp.Compare(a.Toolbar, b.Toolbar) })
-	bar := container.NewHBox()
+	bar, fitting := container.NewHBox(), toolbarLayout{}
 	for i, c := range commands {
 		label := strings.TrimSuffix(c.Label, "…")
 		button := widgets.NewIconButton(c.Icon, label, func() { s.w.focusEditor(); s.run(c) })
@@ -229,7 +230,7 @@ func (s *commandSet) toolbar() fyne.CanvasObject {
 		}
 		switch {
 		case c.Toolbar == searchButton:
-			button.Text, button.Tip = button.Tip, ""
+			fitting.search = button
 			bar.Add(layout.NewSpacer())
 		case i > 0 && c.Toolbar/10 != commands[i-1].Toolbar/10:
 			bar.Add(widgets.Inset(5, 4, widgets.NewRule()))
@@ -239,17 +240,25 @@ func (s *commandSet) toolbar() fyne.CanvasObject {
 		}
 		bar.Add(button)
 	}
-	return widgets.Flush(s.bar, widgets.NewRule(), widgets.Inset(4, 6, container.New(overflowing{}, bar)))
+	return widgets.Flush(s.bar, widgets.NewRule(), widgets.Inset(4, 6, container.New(fitting, bar)))
 }
 
-// overflowing lets a row run past the edge of a narrow window, which it would otherwise keep wide.
-type overflowing struct{}
+// toolbarLayout gives the search button its text where there is room, and lets the row run past the edge of a window that it would otherwise keep wide.
+type toolbarLayout struct{ search *widgets.Button }
 
-func (overflowing) MinSize(row []fyne.CanvasObject) fyne.Size {
+func (toolbarLayout) MinSize(row []fyne.CanvasObject) fyne.Size {
 	return fyne.NewSize(0, row[0].MinSize().Height)
 }
 
-func (overflowing) Layout(row []fyne.CanvasObject, size fyne.Size) {
+func (l toolbarLayout) Layout(row []fyne.CanvasObject, size fyne.Size) {
+	const trimmings = 48
+	others, text := row[0].MinSize().Width-l.search.MinSize().Width, l.search.Tip
+	if others+fyne.MeasureText(text, fynetheme.TextSize(), fyne.TextStyle{Bold: true}).Width+trimmings > size.Width {
+		text = ""
+	}
+	if text != l.search.Text {
+		l.search.SetText(text)
+	}
 	row[0].Resize(size.Max(row[0].MinSize()))
 }
 

@@ -48,6 +48,7 @@ func (e *Editor) EditNode(node *graph.Node) *forms.Form {
 		maps.Copy(sizes, w.state.Dialogs)
 		sizes[kind], w.state.Dialogs = size, sizes
 	}
+	e.Canvas.MouseOut() // or its tooltip would stay, behind the dialog
 	e.form = forms.EditNode(w.Canvas(), node, options)
 	return e.form
 }

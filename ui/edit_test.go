@@ -6,10 +6,13 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"spoon/engine/catalog"
 	"spoon/engine/logtable"
+	"spoon/engine/spec"
 	"spoon/graph"
 	"spoon/ui/canvas"
 	"spoon/ui/settings"
@@ -258,4 +261,33 @@ func TestZoomingKeepsADrawingThatFitsInView(t *testing.T) {
 	d.equal("zoom", d.e().Canvas.Zoom(), float32(2.3))
 	now := d.e().Canvas.WindowPosition(at)
 	d.equal("in view", now.X >= corner.X && now.Y >= corner.Y, true)
+}
+
+func TestTheFirstEntryFollowsTheStart(t *testing.T) {
+	d := newDesigner(t)
+	d.command("New job")
+	d.equal("hops", len(d.e().Doc.HopsTo(d.add("WRITE_TO_LOG"))), 1)
+}
+
+func TestSelectValuesOpensOnTheTabInUse(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	node := d.add("SelectValues")
+	d.must(d.e().Doc.Edit("Edit", func() error { spec.SetTextAt(node.Element(), "fields/remove/name", "orders"); return nil }))
+	d.e().EditNode(node)
+	d.equal("tab", uitest.Find[*container.AppTabs](d.UI)[0].Selected().Text, "Remove")
+}
+
+func TestADialogKeepsItsSize(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	width := func() float32 { return d.e().EditNode(d.pick("Best first")).Content().Size().Width }
+	usual := width()
+	for _, title := range uitest.Find[fyne.DoubleTappable](d.UI) {
+		if _, drags := title.(fyne.Draggable); drags && title.(desktop.Cursorable).Cursor() == desktop.DefaultCursor {
+			title.DoubleTapped(nil)
+		}
+	}
+	d.dialog().Cancel()
+	d.w.noteState()
+	d.restart()
+	d.equal("wider", width() > usual+100, true)
 }

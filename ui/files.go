@@ -34,6 +34,7 @@ func fileCommands(w *Window) []Command {
 		{Label: lang.L("Save as…"), Menu: FileMenu, Group: 3, Keys: keys(ctrl|shift, fyne.KeyS), Enabled: w.when(), Run: func() { w.Editor().saveAs(nil) }},
 		{Label: lang.L("Save to URL…"), Menu: FileMenu, Group: 3, Enabled: w.when(), Run: w.editing((*Editor).saveToURL)},
 		{Label: lang.L("Save all"), Menu: FileMenu, Group: 3, Enabled: func() bool { return len(w.dirty()) > 0 }, Run: w.saveAll},
+		{Label: lang.L("Reload"), Menu: FileMenu, Group: 8, Enabled: w.when(func(e *Editor) bool { return e.Doc.Filename() != "" }), Run: w.editing((*Editor).reload)},
 		{Label: lang.L("Close"), Menu: FileMenu, Group: 8, Keys: keys(ctrl, fyne.KeyW, Key{ctrl, fyne.KeyF4}), Run: func() { w.closeTabs([]*Tab{w.current}) }},
 		{Label: lang.L("Close all"), Menu: FileMenu, Group: 8, Keys: keys(ctrl|shift, fyne.KeyW), Run: func() { w.closeTabs(w.tabs) }},
 		{Label: lang.L("Quit"), Menu: FileMenu, Group: 1000, Keys: keys(ctrl, fyne.KeyQ), Run: w.quit},
@@ -47,7 +48,8 @@ func (w *Window) create(kind graph.Kind) {
 	}
 	for n := 1; ; n++ {
 		if name := stem + " " + strconv.Itoa(n); !slices.ContainsFunc(w.Editors(), func(e *Editor) bool { return e.Doc.Name() == name }) {
-			w.Edit(catalog.New(kind, name))
+			e := w.Edit(catalog.New(kind, name))
+			e.Canvas.Select(graph.Selection{Nodes: e.Doc.Nodes()}) // a job's start, which the first entry then follows
 			w.sidebar.show(designPage)
 			return
 		}

@@ -136,20 +136,29 @@ func TestBuildPreviewDebugRunAndStop(t *testing.T) {
 
 	d.click(emptyCanvas)
 	d.command("dummy")
-	d.until("the unsaved work is kept", func() bool {
-		drafts, _ := filepath.Glob(filepath.Join(workspace.Folder(), "drafts", "*", "*.json"))
-		return slices.ContainsFunc(drafts, func(path string) bool { data, _ := os.ReadFile(path); return holdsDummy(data) })
-	})
+	d.awaitDraft("Dummy")
+	d.click(onCanvas(0))
+	d.press("Return", "Tab", "ctrl+a")
+	d.xdotool("type", "24680")
+	d.awaitDraft("24680") // with the dialog still open
 	d.kill()
 	d.launch(d.path(endless))
-	d.try("save the recovered work", func() { d.press("ctrl+s") }, d.saved(endless, func(doc *graph.Document) bool { return len(doc.Nodes()) == 2 }))
+	d.try("save the recovered work", func() { d.press("ctrl+s") }, d.saved(endless, func(doc *graph.Document) bool {
+		return len(doc.Nodes()) == 2 && doc.Node("Generate rows").Element().SelectElement("limit").Text() == "24680"
+	}))
 	d.press("ctrl+q")
 	if err := d.spoon.Wait(); err != nil {
 		t.Errorf("quitting: %v", err)
 	}
 }
 
-func holdsDummy(stored []byte) bool {
-	var draft workspace.Draft
-	return json.Unmarshal(stored, &draft) == nil && strings.Contains(string(draft.Data), "Dummy")
+func (d *desktop) awaitDraft(text string) {
+	d.until("the unsaved work is kept", func() bool {
+		drafts, _ := filepath.Glob(filepath.Join(workspace.Folder(), "drafts", "*", "*.json"))
+		return slices.ContainsFunc(drafts, func(path string) bool {
+			var draft workspace.Draft
+			stored, _ := os.ReadFile(path)
+			return json.Unmarshal(stored, &draft) == nil && strings.Contains(string(draft.Data), text)
+		})
+	})
 }

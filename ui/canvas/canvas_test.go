@@ -246,3 +246,13 @@ func TestAClickTogglesAHopWhenAskedTo(t *testing.T) {
 		t.Errorf("a double click should only open the hop; it was opened %d times", opened)
 	}
 }
+
+func TestTheSelectedNodeStaysInViewAndNothingMovesSideways(t *testing.T) {
+	g, _, _, c := sample(t, graph.Transformation)
+	g.Reveal(c)
+	before := g.origin
+	g.Resize(fyne.NewSize(1280, 200))
+	if !g.visible().Contains(g.scene.Node(c).Bounds().Max) || g.origin.X != before.X {
+		t.Errorf("the view went from %v to %v", before, g.visible())
+	}
+}

@@ -74,8 +74,8 @@ func (g *Graph) SelectAll() { g.Select(graph.Selection{Nodes: g.doc.Nodes(), Not
 
 // Reveal selects a node and scrolls it into view.
 func (g *Graph) Reveal(node *graph.Node) {
-	if n := g.scene.Node(node); n != nil && !g.visible().Grow(-scene.IconSize).Overlaps(n.Box()) {
-		g.centerOn(n.Box().Center())
+	if n := g.scene.Node(node); n != nil {
+		g.bringIntoView(n)
 	}
 	g.Select(graph.Selection{Nodes: []*graph.Node{node}})
 }

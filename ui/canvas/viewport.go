@@ -39,6 +39,38 @@ func (g *Graph) visible() scene.Rect {
 
 func (g *Graph) centerOn(p scene.Vec) { g.origin = p.Sub(g.extent().Times(0.5 / g.zoom)) }
 
+// bringIntoView scrolls no further than it must for a node to have some room around it.
+func (g *Graph) bringIntoView(n *scene.Node) {
+	view := g.visible()
+	if view.Contains(n.Bounds().Min) && view.Contains(n.Bounds().Max) {
+		return
+	}
+	along := func(origin, from, to, room float32) float32 {
+		if from >= origin && to <= origin+room {
+			return origin
+		}
+		margin := min(2*scene.IconSize, (room-(to-from))/2)
+		return min(max(origin, to+margin-room), from-margin)
+	}
+	box, room := n.Bounds(), view.Size()
+	g.origin = scene.Vec{X: along(g.origin.X, box.Min.X, box.Max.X, room.X), Y: along(g.origin.Y, box.Min.Y, box.Max.Y, room.Y)}
+	g.hover, g.handleOf = scene.Hit{}, nil
+}
+
+// Resize keeps the selected node in view, as when the results open over it.
+func (g *Graph) Resize(size fyne.Size) {
+	var kept *scene.Node
+	if nodes := g.selection.Nodes; len(nodes) == 1 && size.Height < g.Size().Height {
+		if n := g.scene.Node(nodes[0]); n != nil && g.visible().Overlaps(n.Box()) {
+			kept = n
+		}
+	}
+	if g.BaseWidget.Resize(size); kept != nil {
+		g.bringIntoView(kept)
+		g.Refresh()
+	}
+}
+
 func (g *Graph) windowOffset() fyne.Position {
 	return fyne.CurrentApp().Driver().AbsolutePositionForObject(g)
 }

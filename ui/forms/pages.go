@@ -36,9 +36,10 @@ func (sh *sheet) arrange(first *control, more []*container.TabItem) (fyne.Canvas
 
 	var labelWidth, width float32
 	top := &page{labelWidth: &labelWidth}
+	var nameInput fyne.Focusable
 	if first != nil {
 		top.add(first)
-		sh.firstInput = first.input
+		sh.firstInput, nameInput = first.input, first.input
 	}
 	var titles []string
 	pages := map[string]*page{}
@@ -75,14 +76,33 @@ func (sh *sheet) arrange(first *control, more []*container.TabItem) (fyne.Canvas
 		height = max(height, tab.Content.MinSize().Height+roomToGrow)
 	}
 	tabs.Items = slices.Insert(tabs.Items, cmp.Or(sh.form.options.TabsAt, len(tabs.Items)), more...)
+	shown := cmp.Or(sh.form.options.FirstTab, sh.tabInUse(len(titles)))
 	for _, tab := range tabs.Items {
-		if tab.Text == sh.form.options.FirstTab {
+		if tab.Text == shown {
 			tabs.Select(tab)
-			sh.firstInput = nil
+			sh.firstInput = nameInput
 		}
 		barWidth += textWidth(tab.Text)*1.1 + 22
 	}
 	return widgets.Border(top.box(), nil, nil, nil, tabs), dialogSize(max(width, barWidth), top.wantedHeight()+height+44)
+}
+
+// tabInUse is the first tab with rows, when each tab is one list, as in Select values. Otherwise it is blank.
+func (sh *sheet) tabInUse(tabs int) string {
+	var lists []*control
+	for _, c := range sh.controls {
+		switch {
+		case c.page.tab == nil || c.setting.Kind == spec.Flag:
+		case c.setting.Kind != spec.List:
+			return ""
+		default:
+			lists = append(lists, c)
+		}
+	}
+	if at := slices.IndexFunc(lists, func(c *control) bool { return !sh.isBlank(c.setting) }); at > 0 && len(lists) == tabs {
+		return lists[at].page.title
+	}
+	return ""
 }
 
 func dialogSize(width, height float32) fyne.Size {

@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -20,7 +22,7 @@ type Dock struct {
 	folded float32 // the extent while folded; negative when it is not
 }
 
-// NewDock keeps the panel's width or height in extent, which several docks may share.
+// NewDock keeps the panel's width or height in extent, which several docks may share. While that is 0 it suits the window.
 func NewDock(main, panel fyne.CanvasObject, below bool, extent *float32) *Dock {
 	d := &Dock{below: below, extent: extent, folded: -1}
 	edge := &dockEdge{dock: d}
@@ -54,7 +56,7 @@ type dockLayout struct{ *Dock }
 func (dockLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(320, 200) }
 
 func (d dockLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	const least, grip = 120, 3
+	const least, usual, grip = 120, 290, 3
 	span := size.Width
 	if d.below {
 		span = size.Height
@@ -62,7 +64,7 @@ func (d dockLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	if span == 0 {
 		return
 	}
-	extent := round(max(least, min(*d.extent, span-least)))
+	extent := round(max(least, min(cmp.Or(*d.extent, min(usual, span/2)), span-least)))
 	if d.Folded() {
 		extent = d.folded
 	}

@@ -44,7 +44,7 @@ func statePath() string { return filepath.Join(Folder(), "state.json") }
 
 // Load gives the saved state, or that of a first start.
 func Load() (State, error) {
-	state := State{Theme: theme.Light, Width: 1280, Height: 800, Sidebar: 250, Results: 290}
+	state := State{Theme: theme.Light, Width: 1280, Height: 800, Sidebar: 250}
 	err := read(statePath(), &state)
 	return state, err
 }
