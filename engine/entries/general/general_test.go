@@ -50,3 +50,21 @@ func TestShell(t *testing.T) {
 		t.Errorf("the script got %s and ended with %d", got, r.ExitStatus)
 	}
 }
+
+func TestWhatAShellLogs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the scripts are for sh")
+	}
+	for want, c := range map[string]struct{ folder, variable, text string }{
+		"(stdout) café":         {"", "file.encoding", "windows-1252"},
+		"(stdout) caf\uFFFD":    {"", "file.encoding", "UTF-8"},
+		"the working directory": {"${DIR}/gone", "V", ""},
+		"the variable BIG":      {"", "BIG", strings.Repeat("x", 8<<20)},
+	} {
+		j := entrytest.New(t)
+		j.Vars.Set(c.variable, c.text)
+		if j.Run("SHELL", tags("insertScript", "Y", "script", `printf 'caf\351\n'`, "work_directory", c.folder)); !strings.Contains(j.Logged(), want) {
+			t.Errorf("no %q in %q", want, j.Logged())
+		}
+	}
+}

@@ -9,7 +9,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
+	"spoon/engine/charset"
 	"spoon/engine/entry"
 	"spoon/engine/logs"
 	"spoon/engine/process"
@@ -112,32 +114,53 @@ func (s *Shell) scriptFile(c *entry.Context) (path string, remove func(), err er
 	return file.Name(), remove, err
 }
 
+const ignoredVariables = "SHELL_STEP_ENVIRONMENT_VARIABLES_TO_IGNORE"
+
 func (s *Shell) execute(c *entry.Context, path string, args []string) error {
 	cmd, err := process.Script(path, args)
 	if err != nil {
 		return err
 	}
-	if strings.TrimSpace(s.Folder) != "" {
-		if cmd.Dir, err = vfs.LocalPath(c.Vars, s.Folder); err != nil {
-			return err
-		}
+	if cmd.Dir, err = s.folder(c); err != nil {
+		return fmt.Errorf("the working directory: %w", err)
+	}
+	encoding, err := charset.For(c.Scope, "")
+	if err != nil {
+		return err
 	}
 	cmd.Env = cmd.Environ()
-	ignored := strings.Split(c.Vars.Get("SHELL_STEP_ENVIRONMENT_VARIABLES_TO_IGNORE"), ",")
+	ignored, longest := strings.Split(c.Vars.Get(ignoredVariables), ","), ""
 	for name, text := range c.Vars.All() {
 		if !slices.Contains(ignored, name) && !strings.Contains(name, "=") && !strings.Contains(name+text, "\x00") {
-			cmd.Env = append(cmd.Env, name+"="+text)
+			if cmd.Env = append(cmd.Env, name+"="+text); len(text) > len(c.Vars.Get(longest)) {
+				longest = name
+			}
 		}
 	}
-	c.Result.ExitStatus, err = process.Run(c.Ctx, cmd, logLines(c.Log, logs.Basic, "stdout"), logLines(c.Log, logs.Error, "stderr"))
-	if err == nil && c.Result.ExitStatus != 0 {
+	c.Result.ExitStatus, err = process.Run(c.Ctx, cmd, logLines(c.Log, encoding, logs.Basic, "stdout"), logLines(c.Log, encoding, logs.Error, "stderr"))
+	switch {
+	case errors.Is(err, syscall.E2BIG):
+		return fmt.Errorf("the script's arguments and variables are too long for this system; if it can do without the variable %s, list that in %s", longest, ignoredVariables)
+	case err == nil && c.Result.ExitStatus != 0:
 		return fmt.Errorf("the script ended with the exit status %d", c.Result.ExitStatus)
 	}
 	return err
 }
 
-// logLines logs a very long line in parts.
-func logLines(log *logs.Channel, level logs.Level, stream string) func(io.Reader) error {
+// folder is checked beforehand, because the system would blame the shell for one that is missing.
+func (s *Shell) folder(c *entry.Context) (string, error) {
+	if strings.TrimSpace(s.Folder) == "" {
+		return "", nil
+	}
+	path, err := vfs.LocalPath(c.Vars, s.Folder)
+	if err != nil {
+		return "", err
+	}
+	return path, vfs.Local(path).EnsureFolder(false)
+}
+
+// logLines logs a very long line in parts. Bytes that the encoding lacks are no reason to fail a script.
+func logLines(log *logs.Channel, encoding charset.Charset, level logs.Level, stream string) func(io.Reader) error {
 	return func(r io.Reader) error {
 		for lines := bufio.NewReaderSize(r, 64<<10); ; {
 			line, _, err := lines.ReadLine()
@@ -146,7 +169,11 @@ func logLines(log *logs.Channel, level logs.Level, stream string) func(io.Reader
 			} else if err != nil {
 				return err
 			}
-			log.Logf(level, "(%s) %s", stream, logs.Verbatim(line))
+			text, err := encoding.DecodePart(line)
+			if err != nil {
+				text = strings.ToValidUTF8(string(line), "\uFFFD")
+			}
+			log.Logf(level, "(%s) %s", stream, logs.Verbatim(text))
 		}
 	}
 }
