@@ -133,8 +133,13 @@ func (c *command) configure(args []string) (err error) {
 		return err
 	}
 	c.config = delegates.ExecutionConfiguration{Parameters: c.pairs["param"], Arguments: c.arguments, MaxLogLines: 1}
-	c.config.LogLevel, err = logs.ParseLevel(cmp.Or(c.text("level"), logs.Basic.String()))
-	return cmp.Or(err, c.chooseCluster())
+	c.config.LogLevel, _ = c.level() // warnOfUnused tells of a misspelt one
+	return c.chooseCluster()
+}
+
+// level is Basic for a text that is no level, as in Kettle.
+func (c *command) level() (logs.Level, error) {
+	return logs.ParseLevel(cmp.Or(c.text("level"), logs.Basic.String()))
 }
 
 func version() string {
@@ -197,6 +202,9 @@ func (c *command) listParameters(doc *graph.Document) {
 
 // warnOfUnused points out the slips that Kettle passes over in silence. It leaves out their values, which may be secret.
 func (c *command) warnOfUnused(doc *graph.Document) {
+	if _, err := c.level(); err != nil {
+		c.log.Minimalf("%v", err)
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.config.Parameters)) {
 		if !slices.ContainsFunc(doc.Parameters(), func(p graph.Parameter) bool { return p.Name == name }) {
 			c.log.Minimalf("The %s declares no parameter %s, so its value is not used", c.kind, name)

@@ -102,7 +102,7 @@ func TestExitCodes(t *testing.T) {
 		{pan, "-file=false.kjb", 7, "run it with kitchen"},
 		{pan, "-file=good.ktr -listparam", 7, "Parameter: KETTLE"},
 		{pan, "", 9, "Usage"},
-		{pan, "-file=good.ktr -level=loud", 9, "not a log level"},
+		{pan, "-file=good.ktr -level=loud", 0, "not a log level"},
 		{kitchen, "-file=false.kjb -resume", 7, "no failed run"},
 		{kitchen, "-file=false.kjb -rep=None -user=None -pass=secret -norep=true -logfile=/dev/stdout -safemode=false -maxloglines=0", 1, "-resume"},
 		{kitchen, "-file=false.kjb -logfile=out.log", 0, "Finished!"},
