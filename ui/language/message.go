@@ -33,19 +33,6 @@ func Error(err error) string { return around(err.Error(), logs.VerbatimIn(err.Er
 // Logged is the message of a log line in the language in use.
 func Logged(line logs.Line) string { return around(line.Message, line.Verbatim) }
 
-// Rows is a log line in the language in use, one text for each of its lines.
-func Rows(line logs.Line) []string {
-	prefix := logs.Line{Time: line.Time, Subject: line.Subject}.String()
-	if line.Level == logs.Error {
-		prefix += Text("ERROR: ")
-	}
-	rows := strings.Split(strings.TrimRight(Logged(line), "\r\n"), "\n")
-	for i, row := range rows {
-		rows[i] = prefix + row
-	}
-	return rows
-}
-
 // around translates a message but for the user's own text in it.
 func around(message string, own logs.Span) string {
 	const standIn = "\ufffc"

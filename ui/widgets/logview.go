@@ -3,6 +3,7 @@ package widgets
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -22,6 +23,7 @@ type LogView struct {
 
 	all, shown     []logRow
 	filter         func(logs.Line) bool
+	search         string // in lower case
 	longest        int
 	anchor, cursor int // the selected rows, -1 for none
 }
@@ -35,7 +37,22 @@ type logRow struct {
 
 type logEntry struct {
 	logs.Line
-	translated []string // its rows, once one of them has been drawn or copied
+	translated string // the message, once it has been drawn, copied or searched
+	rows       []string
+}
+
+func (e *logEntry) message() string {
+	if e.translated == "" {
+		e.translated = language.Logged(e.Line)
+	}
+	return e.translated
+}
+
+// mentions reports whether a lower-case text is in the line, in English or as it is shown.
+func (e *logEntry) mentions(text string) bool {
+	holds := func(message string) bool { return strings.Contains(strings.ToLower(e.Subject+" "+message), text) }
+	// Only what is not ASCII can be the translation's own.
+	return holds(e.Message) || utf8.RuneCountInString(text) < len(text) && holds(e.message())
 }
 
 func (r logRow) original() string { return r.english }
@@ -44,13 +61,17 @@ func (r logRow) text() string {
 	if language.Current() == language.English {
 		return r.english
 	}
-	if r.line.translated == nil {
-		r.line.translated = language.Rows(r.line.Line)
+	e := r.line
+	if e.rows == nil {
+		prefix := logs.Line{Time: e.Time, Subject: e.Subject}.String()
+		if e.Level == logs.Error {
+			prefix += lang.L("ERROR: ")
+		}
+		for text := range strings.SplitSeq(e.message(), "\n") {
+			e.rows = append(e.rows, prefix+strings.TrimRight(text, "\r"))
+		}
 	}
-	if r.nth >= len(r.line.translated) {
-		return ""
-	}
-	return r.line.translated[r.nth]
+	return e.rows[min(r.nth, len(e.rows)-1)]
 }
 
 // NewLogView makes an empty log view.
@@ -82,7 +103,9 @@ func (v *LogView) Append(lines ...logs.Line) {
 	v.Refresh()
 }
 
-func (v *LogView) passes(row logRow) bool { return v.filter == nil || v.filter(row.line.Line) }
+func (v *LogView) passes(row logRow) bool {
+	return (v.filter == nil || v.filter(row.line.Line)) && (v.search == "" || row.line.mentions(v.search))
+}
 
 func (v *LogView) drop(n int) {
 	gone := 0
@@ -112,6 +135,12 @@ func (v *LogView) SetFilter(passes func(logs.Line) bool) {
 	}
 	_, v.offset[down] = v.extent()
 	v.Refresh()
+}
+
+// Search shows, of the messages that pass the filter, those that hold a text in any case.
+func (v *LogView) Search(text string) {
+	v.search = strings.ToLower(text)
+	v.SetFilter(v.filter)
 }
 
 // Len is the number of lines shown.
