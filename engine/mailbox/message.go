@@ -16,6 +16,8 @@ import (
 	"github.com/emersion/go-message/textproto"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"spoon/engine/email"
 )
 
 // Flags is what a mailbox remembers of a message.
@@ -110,16 +112,21 @@ func (m *Message) Addresses(headers ...string) string {
 }
 
 // Sent is the date that the sender gave, or zero.
-func (m *Message) Sent() time.Time {
-	t, _ := mail.ParseDate(m.Header().Get("Date"))
+func (m *Message) Sent() time.Time { return dateOf(m.Header().Get("Date")) }
+
+// dateOf takes an unknown zone for UTC, as RFC 5322 asks, and gives zero for what is no date.
+func dateOf(text string) time.Time {
+	t, err := email.ParseDate(text)
+	if err != nil {
+		t, _ = mail.ParseDate(strings.TrimSpace(text))
+	}
 	return t
 }
 
 // arrival is when the message came, by the last server's stamp where the mailbox does not say.
 func (m *Message) arrival() time.Time {
 	stamp := m.Header().Get("Received")
-	stamped, _ := mail.ParseDate(strings.TrimSpace(stamp[strings.LastIndexByte(stamp, ';')+1:]))
-	return cmp.Or(m.Received, stamped, m.Sent())
+	return cmp.Or(m.Received, dateOf(stamp[strings.LastIndexByte(stamp, ';')+1:]), m.Sent())
 }
 
 // Part is a text or file in a message.

@@ -63,3 +63,13 @@ func TestMboxAsItIsSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestADateMayNameItsZone(t *testing.T) {
+	for zone, hour := range map[string]int{"-0500": 15, "EST": 15, "CEST": 8, "GMT": 10, "XYZ": 10} {
+		date := "Tue, 2 Jan 2024 10:00:00 " + zone
+		m := Message{Raw: []byte("Date: " + date + "\r\nReceived: by a; " + date + "\r\n\r\n")}
+		if m.Sent().UTC().Hour() != hour || !m.arrival().Equal(m.Sent()) {
+			t.Errorf("%s was sent at %v, and arrived at %v", date, m.Sent(), m.arrival())
+		}
+	}
+}

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/mail"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/net/html"
 
+	"spoon/engine/email"
 	"spoon/engine/steps/xml/xmltree"
 )
 
@@ -82,14 +80,6 @@ func withoutTags(markup string) string {
 	}
 }
 
-var zoneOffsets = map[string]string{
-	"Z": "+0000", "UT": "+0000", "UTC": "+0000", "GMT": "+0000",
-	"EST": "-0500", "EDT": "-0400", "CST": "-0600", "CDT": "-0500", "MST": "-0700", "MDT": "-0600", "PST": "-0800", "PDT": "-0700",
-	"AKST": "-0900", "AKDT": "-0800", "HST": "-1000", "BRT": "-0300",
-	"WET": "+0000", "WEST": "+0100", "BST": "+0100", "CET": "+0100", "CEST": "+0200", "EET": "+0200", "EEST": "+0300", "MSK": "+0300", "SAST": "+0200",
-	"HKT": "+0800", "SGT": "+0800", "JST": "+0900", "KST": "+0900", "AWST": "+0800", "AEST": "+1000", "AEDT": "+1100", "NZST": "+1200", "NZDT": "+1300",
-}
-
 // published is the zero time for an item with no date.
 func (i feedItem) published() (time.Time, error) {
 	text := i.text("pubdate")
@@ -98,23 +88,9 @@ func (i feedItem) published() (time.Time, error) {
 			return t, nil
 		}
 	}
-	t, err := mail.ParseDate(withOffset(text))
+	t, err := email.ParseDate(text)
 	if err != nil {
 		return t, fmt.Errorf("%q is no date of RSS or Atom", text)
 	}
 	return t, nil
-}
-
-// withOffset spells a date's zone as +hhmm, because Go takes a name that it does not know for UTC.
-func withOffset(date string) string {
-	at := strings.LastIndexByte(date, ' ') + 1
-	zone := strings.ToUpper(date[at:])
-	if offset, known := zoneOffsets[zone]; known {
-		return date[:at] + offset
-	}
-	zone = strings.Replace(strings.TrimPrefix(zone, "GMT"), ":", "", 1)
-	if hours, err := strconv.Atoi(zone); err == nil && len(zone) <= len("+12") {
-		return fmt.Sprintf("%s%+03d00", date[:at], hours)
-	}
-	return date[:at] + strings.TrimLeftFunc(zone, unicode.IsLetter)
 }
