@@ -146,7 +146,10 @@ func memoryLoads(at place) map[string]load {
 	fuzzy := steptest.New(func(s *joins.FuzzyMatch) { s.From, s.LookupField, s.MainField, s.Maximum = "b", "name", "name", "2" })
 	loads["Calculator-fifty"] = load{settings: loads["Calculator-Number"].settings, chain: 50}
 	loads["DataGrid"] = load{settings: grid, source: true}
+	near, likest := *fuzzy, *fuzzy // neither finds a row's own text
+	near.Minimum, likest.Algorithm, likest.Minimum, likest.Maximum = "1", "jarowinkler", "0.8", "0.99"
 	loads["FuzzyMatch"] = load{settings: fuzzy, most: 1000}
+	loads["FuzzyMatch-near"], loads["FuzzyMatch-JaroWinkler"] = load{settings: &near, most: 1000}, load{settings: &likest, most: 1000}
 	loads["JoinRows"] = load{settings: &joins.JoinRows{Main: "a"}, twoInputs: true, most: 1000}
 	loads["RowGenerator"] = load{settings: &generate.RowGenerator{Limit: spec.Number(strconv.Itoa(at.rows)), Fields: []generate.ConstantField{constant}}, source: true}
 	loads["SetVariable"] = load{settings: &nested.SetVariable{Variables: []nested.Assignment{{Field: "id", Name: "ID", Scope: "JVM"}}}, most: 1}

@@ -19,7 +19,7 @@ func init() {
 			"Levenshtein, Damerau Levenshtein and Needleman Wunsch count edits, so less is closer. " +
 			"Jaro, Jaro Winkler and Pair letters give a similarity from 0 to 1. Of equally close texts, the first counts. " +
 			"The other algorithms match texts that sound the same, and the last such text counts.\n\n" +
-			"All lookup rows are held in memory.",
+			"All lookup rows are held in memory. The step fails when they alone exceed the memory budget, which `SPOON_MEMORY_MB` sets.",
 		Differences: []string{
 			"Among equally good matches the lookup step's order decides; in Kettle it varies from run to run.",
 			"The Needleman Wunsch measure is an Integer; Kettle declares it a String, and later steps fail on it.",
@@ -84,6 +84,8 @@ func (s *FuzzyMatch) Layout(d *step.Design) (*row.Layout, error) {
 func (s *FuzzyMatch) Open(c *step.Context) (step.Work, error) {
 	m := s.newMatcher()
 	var values *row.Builder
+	share, size, room := c.Memory.Share(), 0, max(c.Memory.Limit(), 1<<20)
+	c.OnClose(func(step.Outcome) error { share.Close(); return nil })
 	learn := func(b *row.Batch) error {
 		places, err := b.Layout.FindAll(append(step.NamesOf(s.retrieved(), func(v FuzzyValue) string { return v.Field }), s.LookupField))
 		if err != nil {
@@ -97,8 +99,13 @@ func (s *FuzzyMatch) Open(c *step.Context) (step.Work, error) {
 		last := len(places) - 1
 		formatter, err := c.Values.Formatter(kept.Layout.Fields[last])
 		for i := 0; i < b.Len && err == nil; i++ {
-			m.learn(textAt(formatter, kept.Columns[last], i))
+			size += m.learn(textAt(formatter, kept.Columns[last], i))
 		}
+		if size += kept.Size(); int64(size) > room {
+			return fmt.Errorf("the first %d rows of %q do not fit in the memory budget of %d MiB; look up fewer rows or fields, or raise SPOON_MEMORY_MB",
+				len(m.candidates), s.From, room>>20)
+		}
+		share.Resize(size) // where others hold the budget just now, the rows are kept all the same
 		return err
 	}
 	match := step.MapParallel(c, func(in, out *row.Layout) (step.Mapper, error) {

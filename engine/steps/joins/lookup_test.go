@@ -1,8 +1,12 @@
 package joins
 
 import (
+	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
+	"spoon/engine/row"
 	"spoon/engine/step/steptest"
 	"spoon/engine/value"
 )
@@ -64,4 +68,53 @@ func TestFuzzyMatch(t *testing.T) {
 		steptest.Case{Name: "no lookup rows", Settings: fuzzy("jaro", as), In: "s\n a", From: tables{"known": "name|n:Integer"},
 			Want: "s|match|m:Number|n:Integer\n a|null|null|null"},
 	)
+}
+
+func TestFuzzyMatchFindsWhatMeasuringEveryTextDoes(t *testing.T) {
+	random, texts := rand.New(rand.NewPCG(1, 2)), make([]string, 120)
+	for i := range texts {
+		for range random.IntN(9) {
+			texts[i] += string([]rune("abcde é")[random.IntN(7)])
+		}
+	}
+	for _, method := range methods[:6] {
+		s := &FuzzyMatch{Algorithm: Algorithm(method.code), Minimum: "0.6", Separator: ";"}
+		measure, closer := method.likeness, 1.0
+		if method.edits != nil {
+			s.Minimum, s.Maximum, closer = "1", "3", -1
+			measure = func(a, b string) float64 { return float64(method.edits(a, b, len(a)+len(b))) }
+		}
+		m := s.newMatcher()
+		for _, text := range texts[:80] {
+			m.learn(text)
+		}
+		for _, wanted := range texts[60:] {
+			within, best := []string{}, -1
+			for i, known := range texts[:80] {
+				if x := measure(known, wanted); x >= m.least && x <= m.most {
+					if within = append(within, known); best < 0 || closer*x > closer*measure(texts[best], wanted) {
+						best = i
+					}
+				}
+			}
+			all := m.all(m.prepare(wanted)).text
+			if got := m.closest(m.prepare(wanted)).row; got != best || best >= 0 && all != value.OfString(strings.Join(within, ";")) {
+				t.Errorf("%s of %q: got row %d and %v, want row %d and %q", method.code, wanted, got, all, best, within)
+			}
+		}
+	}
+}
+
+func TestFuzzyMatchRefusesMoreRowsThanFit(t *testing.T) {
+	f := steptest.NewFlow(t)
+	f.Memory = 2 << 20
+	rows := steptest.Table(t, "s\n"+strings.Repeat("x", 100_000))
+	f.Step("known", steptest.Rows(slices.Repeat([]*row.Batch{rows}, 30)...))
+	f.Step("in", steptest.Rows(rows))
+	f.Step("match", steptest.New(func(s *FuzzyMatch) { s.From, s.LookupField, s.MainField = "known", "s", "s" }))
+	f.Hops("known", "match")
+	f.Hops("in", "match")
+	if o := f.Run(); o.Result.OK || !strings.Contains(o.Log(), "do not fit in the memory budget of 2 MiB") {
+		t.Error(o.Log())
+	}
 }

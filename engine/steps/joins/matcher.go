@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"spoon/engine/spec"
 	"spoon/engine/step"
@@ -21,15 +20,21 @@ type method struct {
 	edits       func(a, b string, most int) int
 	likeness    func(a, b string) float64
 	sound       func(text string) string
+
+	likest func(a, b *similarity.Sketch) float64 // bounds the likeness
+	pairs  bool                                  // its sketches are of pairs of letters
+	folds  bool                                  // its edits always ignore case
 }
 
+func levenshtein(a, b string, most int) int { return similarity.Edits(a, b, false, most) }
+
 var methods = []method{
-	{code: "levenshtein", label: "Levenshtein", edits: func(a, b string, most int) int { return similarity.Edits(a, b, false, most) }},
+	{code: "levenshtein", label: "Levenshtein", edits: levenshtein},
 	{code: "dameraulevenshtein", label: "Damerau Levenshtein", edits: func(a, b string, most int) int { return similarity.Edits(a, b, true, most) }},
-	{code: "needlemanwunsch", label: "Needleman Wunsch", edits: func(a, b string, _ int) int { return -similarity.NeedlemanWunsch(a, b) }},
-	{code: "jaro", label: "Jaro", likeness: similarity.CohenJaro},
-	{code: "jarowinkler", label: "Jaro Winkler", likeness: similarity.CohenJaroWinkler},
-	{code: "pairsimilarity", label: "Pair letters similarity", likeness: similarity.LetterPairs},
+	{code: "needlemanwunsch", label: "Needleman Wunsch", edits: levenshtein, folds: true},
+	{code: "jaro", label: "Jaro", likeness: similarity.CohenJaro, likest: (*similarity.Sketch).MostJaro},
+	{code: "jarowinkler", label: "Jaro Winkler", likeness: similarity.CohenJaroWinkler, likest: (*similarity.Sketch).MostJaroWinkler},
+	{code: "pairsimilarity", label: "Pair letters similarity", likeness: similarity.LetterPairs, likest: (*similarity.Sketch).MostPairs, pairs: true},
 	{code: "metaphone", label: "Metaphone", sound: similarity.Metaphone},
 	{code: "doublemataphone", label: "Double Metaphone", sound: similarity.DoubleMetaphone}, // as documents spell it
 	{code: "soundex", label: "Soundex", sound: similarity.Soundex},
@@ -74,7 +79,7 @@ type matcher struct {
 
 type candidate struct {
 	text, compared string
-	length         int
+	sketch         similarity.Sketch
 }
 
 type match struct {
@@ -100,18 +105,25 @@ func (s *FuzzyMatch) newMatcher() *matcher {
 
 func (m *matcher) prepare(text string) candidate {
 	c := candidate{text: text, compared: text}
-	if m.edits == nil || !m.CaseSensitive {
+	if m.edits == nil || m.folds || !m.CaseSensitive {
 		c.compared = strings.ToLower(text)
 	}
-	c.length = utf8.RuneCountInString(c.compared)
+	if m.pairs {
+		c.sketch = similarity.SketchOfPairs(c.compared)
+	} else {
+		c.sketch = similarity.SketchOf(c.compared)
+	}
 	return c
 }
 
-func (m *matcher) learn(text string) {
+// learn gives about how many bytes it took beyond the text's own.
+func (m *matcher) learn(text string) int {
+	const overhead = 128 // a candidate, its share of a growing list, and its place in a map
 	if m.sound != nil {
 		m.bySound[m.sound(text)] = len(m.candidates)
 	}
 	m.candidates = append(m.candidates, m.prepare(text))
+	return overhead + len(text)
 }
 
 func (m *matcher) find(text string) match {
@@ -128,25 +140,37 @@ func (m *matcher) find(text string) match {
 	return m.all(m.prepare(text))
 }
 
-// measure reports false for a measure that is below the least or above most.
-func (m *matcher) measure(known, wanted candidate, most float64) (measure float64, ok bool) {
-	if m.edits == nil {
-		measure = m.likeness(known.compared, wanted.compared)
-	} else if measure = float64(max(known.length-wanted.length, wanted.length-known.length)); measure <= most {
-		measure = float64(m.edits(known.compared, wanted.compared, int(min(most, math.MaxInt32)))) // never less than the difference in length
+// next gives the first candidate from a row on whose measure is within the limits, or else the number of candidates.
+// Most are ruled out by their sketch.
+func (m *matcher) next(row int, wanted *candidate, least, most float64) (_ int, measure float64) {
+	mostEdits := int(math.Floor(max(-1, min(most, math.MaxInt32))))
+	for ; row < len(m.candidates); row++ {
+		switch known := &m.candidates[row]; {
+		case m.edits != nil && known.sketch.LeastEdits(&wanted.sketch) <= mostEdits:
+			measure = float64(m.edits(known.compared, wanted.compared, mostEdits))
+		case m.edits == nil && m.likest(&known.sketch, &wanted.sketch) >= least:
+			measure = m.likeness(known.compared, wanted.compared)
+		default:
+			continue
+		}
+		if measure >= least && measure <= most {
+			break
+		}
 	}
-	return measure, measure >= m.least && measure <= most
+	return row, measure
 }
 
 func (m *matcher) closest(wanted candidate) match {
-	best, most, likest := noMatch, m.most, 0.0
-	for row, known := range m.candidates {
-		switch measure, ok := m.measure(known, wanted, most); {
-		case !ok:
+	best, least, most, likest := noMatch, m.least, m.most, 0.0
+	for row, measure := 0, 0.0; max(least, 0) <= most; row++ {
+		if row, measure = m.next(row, &wanted, least, most); row == len(m.candidates) {
+			break
+		}
+		switch text := m.candidates[row].text; {
 		case m.edits != nil:
-			best, most = match{value.OfString(known.text), value.OfInt(int64(measure)), row}, measure-1
-		case measure > likest || best.row < 0 && known.text == wanted.text:
-			best, likest = match{value.OfString(known.text), value.OfFloat(measure), row}, measure
+			best, most = match{value.OfString(text), value.OfInt(int64(measure)), row}, measure-1
+		case measure > likest || best.row < 0 && text == wanted.text:
+			best, least, likest = match{value.OfString(text), value.OfFloat(measure), row}, measure, measure
 		}
 	}
 	return best
@@ -154,10 +178,11 @@ func (m *matcher) closest(wanted candidate) match {
 
 func (m *matcher) all(wanted candidate) match {
 	var texts []string
-	for _, known := range m.candidates {
-		if _, ok := m.measure(known, wanted, m.most); ok {
-			texts = append(texts, known.text)
+	for row := 0; ; row++ {
+		if row, _ = m.next(row, &wanted, m.least, m.most); row == len(m.candidates) {
+			break
 		}
+		texts = append(texts, m.candidates[row].text)
 	}
 	if texts == nil {
 		return noMatch

@@ -57,3 +57,22 @@ func TestPhoneticCodes(t *testing.T) {
 		}
 	}
 }
+
+func TestSketchesBoundTheMeasures(t *testing.T) {
+	texts := rapid.OneOf(rapid.StringOf(rapid.RuneFrom([]rune("abcA1q é"))), rapid.String())
+	rapid.Check(t, func(t *rapid.T) {
+		a := texts.Draw(t, "a")
+		for _, b := range []string{a, texts.Draw(t, "b"), a + texts.Draw(t, "end"), texts.Draw(t, "start") + a, strings.ToUpper(a)} {
+			x, y := SketchOf(a), SketchOf(b)
+			if least := x.LeastEdits(&y); least > DamerauLevenshtein(a, b) {
+				t.Errorf("%q and %q need fewer than %d edits", a, b, least)
+			}
+			if x, y = SketchOf(strings.ToLower(a)), SketchOf(strings.ToLower(b)); x.MostJaro(&y) < CohenJaro(a, b) || x.MostJaroWinkler(&y) < CohenJaroWinkler(a, b) {
+				t.Errorf("%q and %q are more alike than %v or %v", a, b, x.MostJaro(&y), x.MostJaroWinkler(&y))
+			}
+			if x, y = SketchOfPairs(a), SketchOfPairs(b); x.MostPairs(&y) < LetterPairs(a, b) {
+				t.Errorf("%q and %q share more pairs than %v", a, b, x.MostPairs(&y))
+			}
+		}
+	})
+}
