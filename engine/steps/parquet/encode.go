@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 	"time"
 	"unsafe"
@@ -118,8 +117,7 @@ func floatEncoding(single bool, scale int) encoding {
 		x := c.Floats[i]
 		finite := !math.IsInf(x, 0) && !math.IsNaN(x)
 		if scale > 0 && finite {
-			rounded, _ := numberformat.Round(numberformat.BigOfFloat(x), scale, numberformat.HalfUp)
-			x = value.BigToFloat(rounded)
+			x = roundedFloat(x, scale)
 		}
 		if !single {
 			return parquet.DoubleValue(x), nil
@@ -128,6 +126,17 @@ func floatEncoding(single bool, scale int) encoding {
 		}
 		return parquet.FloatValue(float32(x)), nil
 	}}
+}
+
+// roundedFloat rounds a number's shortest spelling half up.
+func roundedFloat(x float64, scale int) float64 {
+	// Away from a half, and while the power of ten is exact, floats give the same.
+	factor := math.Pow10(scale)
+	if whole := math.Round(x * factor); scale <= 22 && whole != 0 && math.Abs(whole) < 1e12 && math.Abs(x*factor-whole) < 0.499 {
+		return whole / factor
+	}
+	rounded, _ := numberformat.Round(numberformat.BigOfFloat(x), scale, numberformat.HalfUp)
+	return value.BigToFloat(rounded)
 }
 
 // decimalEncoding stores the digits in the smallest form that holds the precision.
@@ -139,7 +148,7 @@ func decimalEncoding(field OutputField, scale int) (encoding, error) {
 	}
 	limit := numberformat.PowerOfTen(new(apd.BigInt), precision)
 	size := limit.BitLen()/8 + 1
-	stored, wrap := parquet.FixedLenByteArrayType(size), new(big.Int).Lsh(big.NewInt(1), uint(8*size))
+	stored, wrap := parquet.FixedLenByteArrayType(size), new(apd.BigInt).Lsh(apd.NewBigInt(1), uint(8*size))
 	if precision <= 9 {
 		stored = parquet.Int32Type
 	} else if precision <= 18 {
@@ -163,11 +172,10 @@ func decimalEncoding(field OutputField, scale int) (encoding, error) {
 		case parquet.Int64:
 			return parquet.Int64Value(digits.Int64()), nil
 		}
-		unsigned := digits.MathBigInt()
-		if unsigned.Sign() < 0 {
-			unsigned.Add(unsigned, wrap)
+		if digits.Sign() < 0 {
+			digits.Add(&digits, wrap)
 		}
-		return parquet.FixedLenByteArrayValue(unsigned.FillBytes(make([]byte, size))), nil
+		return parquet.FixedLenByteArrayValue(digits.FillBytes(make([]byte, size))), nil
 	}}, nil
 }
 
@@ -213,19 +221,20 @@ func newColumnWriter(env *value.Env, in *row.Layout, field OutputField) (w *colu
 func (w *columnWriter) encode(b *row.Batch, place int) []value.Fault {
 	column, faults := w.converter.ConvertColumn(b.Columns[w.at])
 	w.values = slices.Grow(w.values[:0], b.Len)[:b.Len]
-	defined := 0
+	null, defined := parquet.NullValue().Level(0, 0, place), 0
 	if w.Nullable {
 		defined = 1
 	}
 	for i := range b.Len {
-		v, err := w.fallback, error(nil)
-		switch {
-		case !w.env.IsNullAt(column, i):
-			v, err = w.of(column, i)
-		case w.Nullable:
-			w.values[i] = parquet.NullValue().Level(0, 0, place)
+		isNull := w.env.IsNullAt(column, i)
+		if isNull && w.Nullable {
+			w.values[i] = null
 			continue
-		case v.IsNull():
+		}
+		v, err := w.fallback, error(nil)
+		if !isNull {
+			v, err = w.of(column, i)
+		} else if v.IsNull() {
 			err = errors.New("it is null, and the column allows none and has no default")
 		}
 		if err != nil {

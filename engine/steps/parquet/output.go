@@ -202,11 +202,11 @@ func (w *writer) write(b *row.Batch) error {
 			return err
 		}
 	}
-	var faults []value.Fault
-	for i, column := range w.columns {
-		faults = slices.Concat(faults, column.encode(b, i))
+	faults := make([][]value.Fault, len(w.columns))
+	if err := eachColumn(len(w.columns), func(i int) error { faults[i] = w.columns[i].encode(b, i); return nil }); err != nil {
+		return err
 	}
-	good, failure := firstFault(faults, b.Len, w.rows)
+	good, failure := firstFault(slices.Concat(faults...), b.Len, w.rows)
 	err := eachColumn(len(w.columns), func(i int) error {
 		_, err := w.file.ColumnWriters()[i].WriteRowValues(w.columns[i].values[:good])
 		return err

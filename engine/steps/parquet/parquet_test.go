@@ -2,6 +2,8 @@ package parquet
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"spoon/engine/files"
 	"spoon/engine/step/steptest"
 	"spoon/engine/value"
+	"spoon/engine/value/numberformat"
 )
 
 const everyType = `
@@ -138,5 +141,16 @@ func TestKettleTags(t *testing.T) {
 		<field><name>b</name><type>Date</type></field><field><name>c</name><type>String</type></field></fields>`).(*Output)
 	if got := fmt.Sprint(s.Fields[0].Type, " ", s.Fields[1].Type, " ", s.Fields[2].Type); got != "15 11 0" {
 		t.Errorf("the types are %s", got)
+	}
+}
+
+func TestFloatsAreRoundedAsTheyAreSpelled(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		x, scale := float64(random.Int64N(1<<random.IntN(56))-100)/math.Pow10(random.IntN(12)), 1+random.IntN(10)
+		exact, _ := numberformat.Round(numberformat.BigOfFloat(x), scale, numberformat.HalfUp)
+		if got, want := roundedFloat(x, scale), value.BigToFloat(exact); math.Float64bits(got) != math.Float64bits(want) {
+			t.Fatalf("%v to %d decimals is %v, want %v", x, scale, got, want)
+		}
 	}
 }
