@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"spoon/engine/deflate"
 	"spoon/engine/files"
 	"spoon/engine/host"
 	"spoon/engine/vfs"
@@ -44,7 +45,7 @@ func Zipped(name string, found []vfs.Entry) []Attachment {
 		name = "attachments.zip"
 	}
 	return []Attachment{{Name: name, Write: func(w io.Writer) error {
-		archive, taken := files.NewZipWriter(w), map[string]bool{}
+		archive, taken := deflate.NewZipWriter(w), map[string]bool{}
 		for _, file := range found {
 			inside := FreeName(file.Base(), func(name string) bool { return taken[name] })
 			taken[inside] = true

@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 
+	"spoon/engine/deflate"
 	"spoon/engine/spec"
 	"spoon/engine/vfs"
 )
@@ -89,24 +90,15 @@ func eachZipEntry(file vfs.File, read func(part string, r io.Reader) error) erro
 func (c Compression) NewWriter(w io.Writer, entry string) (io.WriteCloser, error) {
 	switch c {
 	case GZip:
-		return gzip.NewWriter(w), nil
+		return deflate.NewGzipWriter(w), nil
 	case Snappy:
 		return newSnappyWriter(w)
 	case Zip:
-		archive := NewZipWriter(w)
+		archive := deflate.NewZipWriter(w)
 		content, err := archive.CreateHeader(&zip.FileHeader{Name: entry, Method: zip.Deflate, Modified: time.Now()})
 		return writeCloser{content, archive.Close}, err
 	}
 	return writeCloser{w, func() error { return nil }}, nil
-}
-
-// NewZipWriter is zip.NewWriter with a faster compressor.
-func NewZipWriter(w io.Writer) *zip.Writer {
-	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		return flate.NewWriter(w, flate.DefaultCompression)
-	})
-	return archive
 }
 
 type writeCloser struct {

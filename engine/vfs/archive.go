@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/gzip"
+
+	"spoon/engine/deflate"
 )
 
 // layer makes the system that lies inside a file.
@@ -202,7 +204,7 @@ func (g gzipped) create(string) (sink, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gzipSink{gzip.NewWriter(out), out}, nil
+	return gzipSink{deflate.NewGzipWriter(out), out}, nil
 }
 
 func (g gzipped) extend(string) (sink, int64, error) {
@@ -210,11 +212,11 @@ func (g gzipped) extend(string) (sink, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	return gzipSink{gzip.NewWriter(out), out}, out.Size(), nil
+	return gzipSink{deflate.NewGzipWriter(out), out}, out.Size(), nil
 }
 
 type gzipSink struct {
-	*gzip.Writer
+	io.WriteCloser
 	out *Output
 }
 

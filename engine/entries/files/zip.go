@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"spoon/engine/deflate"
 	"spoon/engine/entry"
 	"spoon/engine/result"
 	"spoon/engine/spec"
@@ -193,12 +194,14 @@ func (s *Zip) write(c *entry.Context, archive vfs.File, appending bool, source v
 	if err != nil {
 		return err
 	}
-	w := zip.NewWriter(out)
-	compressor, _ := flate.NewWriter(nil, compressions[s.Compression]) // the level is a valid one
-	w.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) {
-		compressor.Reset(to)
-		return compressor, nil
-	})
+	w := deflate.NewZipWriter(out)
+	if level := compressions[s.Compression]; level != flate.DefaultCompression {
+		compressor, _ := flate.NewWriter(nil, level) // the level is a valid one
+		w.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) {
+			compressor.Reset(to)
+			return compressor, nil
+		})
+	}
 	names, added := make([]string, len(members)), map[string]bool{}
 	for i, member := range members {
 		names[i] = s.storedName(c, source, member)

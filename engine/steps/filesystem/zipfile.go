@@ -9,6 +9,7 @@ import (
 	"maps"
 	"strings"
 
+	"spoon/engine/deflate"
 	"spoon/engine/files"
 	"spoon/engine/row"
 	"spoon/engine/spec"
@@ -159,7 +160,7 @@ func (z *zipper) write(archive vfs.Entry, list []packing, entries map[string]str
 	if err != nil {
 		return err
 	}
-	w, before := files.NewZipWriter(out), z.packed[archive.String()]
+	w, before := deflate.NewZipWriter(out), z.packed[archive.String()]
 	if archive.Info != nil && (z.Update || before != nil) {
 		err = copyOtherEntries(w, archive.File, entries)
 	}

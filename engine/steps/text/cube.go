@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
-
 	"spoon/engine/cube"
+	"spoon/engine/deflate"
 	"spoon/engine/files"
 	"spoon/engine/host"
 	"spoon/engine/row"
@@ -101,7 +100,7 @@ func (s *CubeOutput) create(c *step.Context) (*bufio.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	packed := gzip.NewWriter(out)
+	packed := deflate.NewGzipWriter(out)
 	w := bufio.NewWriter(packed)
 	c.OnClose(func(step.Outcome) error { return errors.Join(w.Flush(), packed.Close()) })
 	return w, nil
