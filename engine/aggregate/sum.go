@@ -140,7 +140,7 @@ func (t *bigTotal) add(d *apd.Decimal) error {
 		t.sum.Set(d)
 		return nil
 	}
-	_, err := apd.BaseContext.Add(&t.sum, &t.sum, d)
+	_, err := decimal.AddInto(&t.sum, &t.sum, d)
 	return err
 }
 

@@ -144,6 +144,11 @@ var orderings = map[Function][3]bool{
 
 func ordering(env *value.Env, left, right *operand, outcomes [3]bool) (Test, error) {
 	comparer, err := env.Comparer(left.meta, right.meta)
+	if right.constant != nil && err == nil {
+		if ready, ok := comparer.Ready(left.meta.Type, right.constant.Value(0)); ok {
+			return ordering(env, left, &operand{meta: left.meta, constant: value.Repeat(left.meta.Type, ready, 1)}, outcomes)
+		}
+	}
 	// Null sorts first, yet Kettle never finds it less than something.
 	failsOnNull := outcomes[0] && !outcomes[2]
 	return func(b *row.Batch, i int) (bool, error) {

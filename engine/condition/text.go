@@ -2,6 +2,8 @@ package condition
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -42,14 +44,18 @@ func textTest(env *value.Env, f Function, left, right *operand) (Test, error) {
 		last.Store(m)
 		return m, nil
 	}
+	var fixed *matcher
 	if right.constant != nil {
-		_, err = matcherFor(rightText(right.constant, 0))
+		fixed, err = matcherFor(rightText(right.constant, 0))
 	}
 	return func(b *row.Batch, i int) (bool, error) {
 		column := b.Columns[left.at]
 		other, j := right.in(b, i)
 		if column.IsNull(i) || other.IsNull(j) || skipsEmpty && env.IsNullAt(column, i) {
 			return false, nil
+		}
+		if fixed != nil {
+			return fixed.matches(leftText(column, i))
 		}
 		m, err := matcherFor(rightText(other, j))
 		if err != nil {
@@ -72,7 +78,10 @@ func compileText(f Function, right string, leftType value.Type) (func(string) (b
 		return plain(strings.HasSuffix)
 	case InList:
 		members := listMembers(right, leftType)
-		return plain(func(text, _ string) bool { return members[text] })
+		if few := slices.Collect(maps.Keys(members)); len(few) <= 8 { // quicker than hashing
+			return func(text string) (bool, error) { return slices.Contains(few, text), nil }, nil
+		}
+		return func(text string) (bool, error) { return members[text], nil }, nil
 	case Like:
 		return compileLike(right)
 	}

@@ -79,12 +79,13 @@ func (d *Dialect) closing(text string) (at int, literal bool) {
 }
 
 // closesOnItsLine is a quick test, for a plain dialect, that a line's enclosures all come in pairs that begin a field or are doubled.
-func (d *Dialect) closesOnItsLine(line string) bool {
+// The first of them is at first.
+func (d *Dialect) closesOnItsLine(line string, first int) bool {
 	text, enclosure, open := bytesOf(line), d.Enclosure[0], false
 	if len(text) < 8 {
 		return false
 	}
-	for window := 0; window < len(text); window += 64 {
+	for window := first; window < len(text); window += 64 {
 		for places := placesOf(text, window, enclosure); places != 0; places, open = places&(places-1), !open {
 			if at := window + bits.TrailingZeros64(places); !open && at > 0 && text[at-1] != d.Separator[0] && text[at-1] != enclosure {
 				return false
@@ -163,12 +164,11 @@ func (s *Splitter) Count(record string) int {
 	return n
 }
 
-// Into stores the record's field i in columns[i][row], where that column is not nil.
-// Columns beyond the record's fields are left as they are.
-func (s *Splitter) Into(columns [][]string, row int, record string) {
+// Into stores the record's field i in columns[i][row], where that column is not nil, and tells how many columns it reached.
+// Those beyond the record's fields are left as they are.
+func (s *Splitter) Into(columns [][]string, row int, record string) int {
 	if !s.plain() || len(record) < 8 {
-		s.cutEach(columns, row, record)
-		return
+		return s.cutEach(columns, row, record)
 	}
 	text, separator, enclosure := bytesOf(record), s.Separator[0], -1
 	if s.Enclosure != "" {
@@ -176,7 +176,7 @@ func (s *Splitter) Into(columns [][]string, row int, record string) {
 	}
 	start, window := 0, 0
 	places := placesOf(text, window, separator)
-	for _, column := range columns {
+	for i, column := range columns {
 		for places == 0 && window+64 < len(text) {
 			window += 64
 			places = placesOf(text, window, separator)
@@ -199,19 +199,21 @@ func (s *Splitter) Into(columns [][]string, row int, record string) {
 			column[row] = field
 		}
 		if end == len(text) {
-			return
+			return i + 1
 		}
 		start, places = end+1, places&(places-1)
 	}
+	return len(columns)
 }
 
-func (s *Splitter) cutEach(columns [][]string, row int, record string) {
-	for i, more := 0, true; more && i < len(columns); i++ {
+func (s *Splitter) cutEach(columns [][]string, row int, record string) (n int) {
+	for more := true; more && n < len(columns); n++ {
 		var field string
-		if field, record, more = s.Cut(record); columns[i] != nil {
-			columns[i][row] = field
+		if field, record, more = s.Cut(record); columns[n] != nil {
+			columns[n][row] = field
 		}
 	}
+	return n
 }
 
 // enclosed loses nothing of a field whose enclosures are amiss: "5" nail" is 5" nail, and "Big" Joe stays as it is.

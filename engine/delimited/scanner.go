@@ -110,7 +110,7 @@ func (s *Scanner) recordEnd() (end int, lines int64, err error) {
 		if s.enclosure < at {
 			s.enclosure = s.find(at, d.Enclosure[0])
 		}
-		if s.enclosure >= end || at == s.at && d.plain() && d.closesOnItsLine(s.text[at:end]) {
+		if s.enclosure >= end || at == s.at && d.plain() && d.closesOnItsLine(s.text[at:end], s.enclosure-at) {
 			return end, lines, nil
 		}
 		if at = s.enclosedField(at, end); at == end {

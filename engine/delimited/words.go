@@ -16,23 +16,28 @@ const (
 
 func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
-// zeroBytes sets the high bit of each byte that is zero, and no other.
-func zeroBytes(word uint64) uint64 { return ^(word&lowBits + lowBits | word) & highBits }
-
-// bitsOf gathers the high bits of a word's bytes into its lowest byte.
-func bitsOf(flags uint64) uint64 { return flags >> 7 * 0x0102040810204080 >> 56 }
+// matches has a bit for each of the first eight bytes of text that equals the pattern's.
+func matches(text []byte, pattern uint64) uint64 {
+	word := binary.LittleEndian.Uint64(text) ^ pattern
+	return highBits &^ (word&lowBits + lowBits | word) * 0x0002040810204081 >> 56
+}
 
 // placesOf has a bit for each place where c is in the 64 bytes of text from a place on. The text is at least 8 bytes long.
 func placesOf(text []byte, from int, c byte) (places uint64) {
-	pattern, end := uint64(c)*ones, min(len(text), from+64)
-	at := from
-	for ; at+8 <= end; at += 8 {
-		places |= bitsOf(zeroBytes(binary.LittleEndian.Uint64(text[at:at+8])^pattern)) << ((at - from) & 63)
+	pattern := uint64(c) * ones
+	if len(text) < 32 {
+		for at := from; at < len(text); at += 8 {
+			start := min(at, len(text)-8)
+			places |= matches(text[start:], pattern) >> ((at - start) & 7) << ((at - from) & 63)
+		}
+		return places
 	}
-	if at < end {
-		places |= bitsOf(zeroBytes(binary.LittleEndian.Uint64(text[end-8:end])^pattern)) >> ((8 - (end - at)) & 7) << ((at - from) & 63)
-	}
-	return places
+	// A half that would pass the end is moved back, which is quicker than finding out how much is left.
+	first, second := min(from, len(text)-32), min(from+32, len(text)-32)
+	a, b := (*[32]byte)(text[first:]), (*[32]byte)(text[second:])
+	low := matches(a[:], pattern) | matches(a[8:], pattern)<<8 | matches(a[16:], pattern)<<16 | matches(a[24:], pattern)<<24
+	high := matches(b[:], pattern) | matches(b[8:], pattern)<<8 | matches(b[16:], pattern)<<16 | matches(b[24:], pattern)<<24
+	return low>>((from-first)&63) | high>>(min(from+32-second, 32)&63)<<32
 }
 
 // Telltales finds the texts that may need an enclosure: those with either of two bytes, or with a line end or lower control character.

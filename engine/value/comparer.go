@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"spoon/engine/value/decimal"
 )
 
 // Comparer orders values like Kettle's compare. It is safe for concurrent use.
@@ -64,12 +66,21 @@ func (c *Comparer) ascending(x, y Value) int {
 	case x.typ == Number:
 		return CompareFloats(x.Float(), y.Float())
 	case x.typ == BigNumber:
-		return x.big.Cmp(y.big)
+		return decimal.Compare(x.big, y.big)
 	case x.typ == String && c.plainText:
 		return CompareText(x.text, y.text)
 	}
 	var left, right [64]byte
 	return bytes.Compare(c.keys.appendAscending(left[:0], x), c.keys.appendAscending(right[:0], y))
+}
+
+// Ready converts a value once, where Compare would convert it each time that it met a value of the type t.
+func (c *Comparer) Ready(t Type, y Value) (Value, bool) {
+	if c.cast == nil || t == Integer && y.typ.IsNumeric() {
+		return y, false
+	}
+	ready, err := c.cast.Convert(y)
+	return ready, err == nil && !c.keys.env.IsNull(ready)
 }
 
 // At compares a's value i with b's value j.
@@ -80,6 +91,8 @@ func (c *Comparer) At(a *Column, i int, b *Column, j int) (int, error) {
 			return c.directed(cmp.Compare(a.Ints[i], b.Ints[j])), nil
 		case Number:
 			return c.directed(CompareFloats(a.Floats[i], b.Floats[j])), nil
+		case BigNumber:
+			return c.directed(decimal.Compare(a.Decimals[i], b.Decimals[j])), nil
 		case String:
 			if c.plainText {
 				return c.directed(CompareText(a.Strings[i], b.Strings[j])), nil

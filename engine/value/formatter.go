@@ -110,6 +110,10 @@ func (f *Formatter) Appender(c *Column) func(dst []byte, i int) []byte {
 		return func(dst []byte, i int) []byte { return f.floatFormat(floats[i]).AppendFloat(dst, floats[i]) }
 	case c.Type == Date && date != nil:
 		return func(dst []byte, i int) []byte { return date.Append(dst, ints[i], 0) }
+	case c.Type == BigNumber && number != nil:
+		return func(dst []byte, i int) []byte { return f.appendBig(dst, c.Decimals[i]) }
+	case c.Type == Boolean && len(f.truth[0]) == 1:
+		return func(dst []byte, i int) []byte { return append(dst, f.truth[ints[i]][0]) }
 	}
 	return func(dst []byte, i int) []byte { return f.Append(dst, c, i) }
 }

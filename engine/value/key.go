@@ -10,6 +10,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 
 	"spoon/engine/value/collation"
+	"spoon/engine/value/numberformat"
 )
 
 // KeyEncoder turns values into bytes whose order and equality are the Comparer's.
@@ -47,6 +48,12 @@ func (k *KeyEncoder) Append(dst []byte, c *Column, i int) []byte {
 		dst = k.appendText(append(dst, valueKey), c.Strings[i])
 	case c.Type == Integer || c.Type == Date:
 		dst = AppendWholeKey(dst, c.Ints[i])
+	case c.Type == Boolean:
+		dst = append(dst, valueKey, byte(c.Ints[i]))
+	case c.Type == Number:
+		dst = binary.BigEndian.AppendUint64(append(dst, valueKey), FloatRank(c.Floats[i]))
+	case c.Type == BigNumber:
+		dst = appendBigKey(append(dst, valueKey), c.Decimals[i])
 	default:
 		dst = k.appendAscending(dst, c.Value(i))
 	}
@@ -118,7 +125,7 @@ func appendBigKey(dst []byte, d *apd.Decimal) []byte {
 		return dst
 	}
 	var buf [48]byte
-	start, digits := len(dst), d.Coeff.Append(buf[:0], 10)
+	start, digits := len(dst), numberformat.AppendCoefficient(buf[:0], d)
 	dst = binary.BigEndian.AppendUint32(dst, uint32(int32(len(digits))+d.Exponent)^1<<31)
 	if dst = append(append(dst, bytes.TrimRight(digits, "0")...), 0); d.Negative {
 		invert(dst[start:])

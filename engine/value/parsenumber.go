@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/cockroachdb/apd/v3"
-
-	"spoon/engine/value/numberformat"
 )
 
 var errTooLarge = errors.New("it is out of range")
@@ -62,24 +60,20 @@ func (p *Parser) readMisfit(text string, at int) (Value, error) {
 }
 
 func (p *Parser) readPlainNumber(text string) (Value, bool) {
-	switch {
-	case !p.plain:
+	if p.plain == nil {
+		return Null, false
+	}
+	switch n, ok := p.plain.Read(text); {
+	case !ok:
 		return Null, false
 	case p.meta.Type == Integer:
-		n, ok := numberformat.PlainInt(text)
-		return OfInt(n), ok
+		i, ok := n.Int()
+		return OfInt(i), ok
 	case p.meta.Type == Number:
-		x, ok := numberformat.PlainFloat(text, byte(p.number.Decimal))
-		return OfFloat(x), ok
+		return OfFloat(n.Float()), true
+	default:
+		return OfBig(n.Big(new(apd.Decimal))), true
 	}
-	scaled, places, negative, ok := numberformat.PlainDecimal(text, byte(p.number.Decimal))
-	if !ok {
-		return Null, false
-	}
-	if negative {
-		scaled = -scaled
-	}
-	return OfBig(apd.New(scaled, int32(-places))), true
 }
 
 // parseBigLiteral reads what Java's BigDecimal constructor does, such as +1.5e3. Kettle tries that when the mask fails.

@@ -17,7 +17,7 @@ type Parser struct {
 	cast bool // the user asked for the conversion, so 1.9 is the Integer 1 and an unknown word is false
 
 	number   *numberformat.Format
-	plain    bool
+	plain    *numberformat.PlainReader
 	encoding Encoding
 
 	date, javaDate *dateformat.Format
@@ -32,7 +32,7 @@ func (e *Env) Parser(m Meta) (*Parser, error) {
 	case m.Type.IsNumeric():
 		p.meta.LenientNumber = m.LenientNumber || e.lenientNumbers
 		if p.number, err = e.NumberFormat(cmp.Or(m.Mask, numberformat.General), m); err == nil {
-			p.plain = p.number.IsPlain()
+			p.plain = p.number.PlainReader()
 		}
 	case m.Type.IsTime():
 		p.meta.Mask = cmp.Or(m.Mask, e.defaultMask(m.Type))
@@ -107,75 +107,12 @@ func (p *Parser) read(text string, likeKettle bool) (Value, error) {
 // ParseBool reads Y, yes, true and 1 as true, in either case, and tells whether the text is one of those or their opposites.
 func ParseBool(text string) (yes, known bool) {
 	is := func(word string) bool { return len(text) == len(word) && strings.EqualFold(text, word) }
-	yes = is("Y") || is("true") || is("yes") || text == "1"
-	return yes, yes || is("N") || is("false") || is("no") || text == "0"
+	if len(text) == 1 {
+		truth := letterTruths[text[0]]
+		return truth == 'Y', truth != 0
+	}
+	yes = is("true") || is("yes")
+	return yes, yes || is("false") || is("no")
 }
 
-// ParseColumn reads many texts, and may take over and change the slice. A faulty row is null.
-func (p *Parser) ParseColumn(texts []string) (*Column, []Fault) {
-	if p.meta.Type == String {
-		return p.stringColumn(texts), nil
-	}
-	out := NewColumn(p.meta.Type, len(texts))
-	var faults []Fault
-	for i := p.readCommon(out, texts, 0); i < len(texts); i = p.readCommon(out, texts, i+1) {
-		if texts[i] == "" {
-			out.SetNull(i)
-			continue
-		}
-		v, err := p.Parse(texts[i])
-		if err != nil {
-			faults = append(faults, Fault{Row: i, Field: p.meta.Name, Err: err})
-		}
-		out.Set(i, v)
-	}
-	return out, faults
-}
-
-func (p *Parser) stringColumn(texts []string) *Column {
-	out := &Column{Type: String, Strings: texts}
-	if !p.env.EmptyIsNotNull {
-		for i, text := range texts {
-			if text == "" {
-				out.SetNull(i)
-			}
-		}
-	}
-	if p.meta.Trim.Trims() {
-		for i, text := range texts {
-			texts[i] = p.meta.Trim.Apply(text)
-		}
-	}
-	return out
-}
-
-// readCommon reads the usual spellings from row i on, and returns the first row that has another.
-func (p *Parser) readCommon(out *Column, texts []string, i int) int {
-	switch {
-	case out.Type == Integer && p.plain:
-		for ; i < len(texts); i++ {
-			n, ok := numberformat.PlainInt(texts[i])
-			if !ok {
-				break
-			}
-			out.Ints[i] = n
-		}
-	case out.Type == Number && p.plain:
-		for decimal := byte(p.number.Decimal); i < len(texts); i++ {
-			x, ok := numberformat.PlainFloat(texts[i], decimal)
-			if !ok {
-				break
-			}
-			out.Floats[i] = x
-		}
-	case out.Type == Date && strings.TrimSpace(p.meta.Mask) == p.meta.Mask:
-		for ; i < len(texts); i++ {
-			parsed, ok := p.date.ParseExact(texts[i])
-			if !ok {
-				break
-			}
-			out.Ints[i] = parsed.Millis
-		}
-	}
-	return i
-}
+var letterTruths = [256]byte{'Y': 'Y', 'y': 'Y', '1': 'Y', 'N': 'N', 'n': 'N', '0': 'N'}

@@ -149,8 +149,8 @@ func (v plain) number() (float64, bool) {
 	case undefinedKind:
 		return math.NaN(), true
 	case textKind:
-		x, ok := numberformat.PlainFloat(v.s, '.')
-		return x, ok && !strings.HasPrefix(v.s, "-0")
+		n, ok := numberformat.Bare.Read(v.s)
+		return n.Float(), ok && !strings.HasPrefix(v.s, "-0")
 	}
 	return v.n, true
 }

@@ -112,7 +112,7 @@ func (r *csvReader) readHeader(s *source) ([]int, error) {
 }
 
 func (r *csvReader) readRecords(s *source, columns int, part filePart) error {
-	splitter := &delimited.Splitter{Dialect: r.dialect()}
+	splitter, nowhere := &delimited.Splitter{Dialect: r.dialect()}, make([][]string, columns)
 	for {
 		record, err := s.next()
 		if err != nil || record.Offset >= part.end {
@@ -121,7 +121,7 @@ func (r *csvReader) readRecords(s *source, columns int, part filePart) error {
 		if s.isBlank(record.Text) {
 			continue
 		}
-		if r.bareNewlines {
+		if r.bareNewlines && splitter.Into(nowhere, 0, record.Text) < columns {
 			record = joinShortLines(s, splitter, record, columns)
 		}
 		if part.holds(record) {

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/cockroachdb/apd/v3"
+
 	"spoon/engine/charset"
 	"spoon/engine/delimited"
 	"spoon/engine/row"
@@ -162,8 +164,12 @@ func (f *lineFormat) mayNeedEnclosure(m value.Meta, formatter *value.Formatter) 
 		probe = value.OfInt(-1234567890123456789)
 	case value.Number:
 		probe = value.OfFloat(-1234567890.25)
-	case value.Date:
+	case value.BigNumber:
+		probe = value.OfBig(apd.New(-123456789025, -2))
+	case value.Date, value.Timestamp:
 		probe = value.OfMillis(0)
+	case value.Boolean:
+		return false
 	default:
 		return true
 	}

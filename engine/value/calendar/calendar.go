@@ -48,41 +48,56 @@ func (c Calendar) Get(ms int64, field Field) int {
 
 // Part reads one part of a local day and time of day.
 func (w Weeks) Part(days int64, clock int, field Field) int {
+	moment := MomentOf(days, clock)
+	return moment.Part(w, field)
+}
+
+// Moment is a wall time whose date is worked out once, for all its parts.
+type Moment struct {
+	Days                    int64
+	clock, year, month, day int
+}
+
+// MomentOf takes what Split gives.
+func MomentOf(days int64, clock int) Moment {
+	year, month, day := Date(days)
+	return Moment{days, clock, year, month, day}
+}
+
+// Part is Weeks.Part.
+func (m *Moment) Part(w Weeks, field Field) int {
 	switch field {
 	case AmPm:
-		return clock / (12 * HourMillis)
+		return m.clock / (12 * HourMillis)
 	case Hour:
-		return clock / HourMillis % 12
+		return m.clock / HourMillis % 12
 	case HourOfDay:
-		return clock / HourMillis
+		return m.clock / HourMillis
 	case Minute:
-		return clock / MinuteMillis % 60
+		return m.clock / MinuteMillis % 60
 	case Second:
-		return clock / SecondMillis % 60
+		return m.clock / SecondMillis % 60
 	case Millisecond:
-		return clock % SecondMillis
+		return m.clock % SecondMillis
 	case DayOfWeek:
-		return Weekday(days)
+		return Weekday(m.Days)
 	case WeekOfMonth:
-		return w.OfMonth(days)
+		return w.OfMonth(m.Days)
 	case WeekOfYear:
-		_, week := w.OfYear(days)
+		_, week := w.OfYear(m.Days)
 		return week
-	}
-	year, month, day := Date(days)
-	switch field {
 	case Era:
-		return min(max(year, 0), 1)
+		return min(max(m.year, 0), 1)
 	case Year:
-		return max(year, 1-year)
+		return max(m.year, 1-m.year)
 	case Month:
-		return month - 1
+		return m.month - 1
 	case DayOfYear:
-		return int(days-Days(year, 1, 1)) + 1
+		return int(m.Days-Days(m.year, 1, 1)) + 1
 	case DayOfWeekInMonth:
-		return int(days-Days(year, month, 1))/7 + 1
+		return int(m.Days-Days(m.year, m.month, 1))/7 + 1
 	}
-	return day
+	return m.day
 }
 
 // Set changes one part of an instant, other than its offsets. What is out of range rolls over.

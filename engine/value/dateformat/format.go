@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"spoon/engine/value/calendar"
+	"spoon/engine/value/numberformat"
 )
 
 const nanosInMilli = 1_000_000
@@ -21,8 +22,11 @@ func (f *Format) Append(dst []byte, ms int64, nanos int32) []byte {
 	if f.direct != nil && days >= firstDirectDay && days <= lastDirectDay {
 		return f.direct.append(dst, days, uint32(clock), uint32(nanos))
 	}
+	moment := calendar.MomentOf(days, clock)
 	for i := range f.parts {
 		switch p := &f.parts[i]; {
+		case len(p.text) == 1:
+			dst = append(dst, p.text[0])
 		case p.letter == 0:
 			dst = append(dst, p.text...)
 		case p.letter == 'z' || p.letter == 'Z' || p.letter == 'X':
@@ -34,15 +38,15 @@ func (f *Format) Append(dst []byte, ms int64, nanos int32) []byte {
 				dst = append(dst, '0')
 			}
 		default:
-			dst = f.appendField(dst, p, days, clock)
+			dst = f.appendField(dst, p, &moment)
 		}
 	}
 	return dst
 }
 
-func (f *Format) appendField(dst []byte, p *part, days int64, clock int) []byte {
+func (f *Format) appendField(dst []byte, p *part, moment *calendar.Moment) []byte {
 	names := f.names
-	n := names.Weeks.Part(days, clock, fieldOf[p.letter])
+	n := moment.Part(names.Weeks, fieldOf[p.letter])
 	pick := func(long, short []string) []string {
 		if p.count >= 4 {
 			return long
@@ -65,7 +69,7 @@ func (f *Format) appendField(dst []byte, p *part, days int64, clock int) []byte 
 		n++
 	case 'y', 'Y':
 		if p.letter == 'Y' {
-			n, _ = names.Weeks.OfYear(days)
+			n, _ = names.Weeks.OfYear(moment.Days)
 		}
 		if p.count == 2 {
 			n %= 100
@@ -81,6 +85,9 @@ func (f *Format) appendField(dst []byte, p *part, days int64, clock int) []byte 
 }
 
 func appendNumber(dst []byte, n, width int) []byte {
+	if uint(n) < 100 && width == 2 {
+		return append(dst, byte('0'+n/10), byte('0'+n%10))
+	}
 	if n < 0 {
 		dst, n = append(dst, '-'), -n
 	}
@@ -88,6 +95,9 @@ func appendNumber(dst []byte, n, width int) []byte {
 		if rest == 0 {
 			dst = append(dst, '0')
 		}
+	}
+	if n < numberformat.BareLimit {
+		return numberformat.AppendBare(dst, uint64(n))
 	}
 	return strconv.AppendInt(dst, int64(n), 10)
 }

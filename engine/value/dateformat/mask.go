@@ -32,6 +32,7 @@ type Format struct {
 	parts    []part
 	hasWeek  bool
 	onlyPart bool // a month on its own takes the form that stands alone
+	amOrPm   string
 	direct   *layout
 
 	zoneNames    locale.ZoneNames
@@ -45,6 +46,7 @@ type part struct {
 	count    int
 	text     string
 	abuts    bool // the next part is a field too, so this one reads no more than count characters
+	counts   bool // a whole number, and no name, zone or fraction
 	fraction bool // an S after the seconds and a point or comma
 }
 
@@ -65,9 +67,13 @@ func Compile(mask string, options Options) (*Format, error) {
 		p := &parts[i]
 		fields += min(int(p.letter), 1)
 		p.abuts = i+1 < len(parts) && parts[i+1].letter != 0
+		p.counts = strings.IndexByte("yYwWDdFuHkKhms", p.letter) >= 0 || p.letter == 'M' && p.count < 3
 		p.fraction = p.letter == 'S' && i >= 2 && parts[i-2].letter == 's' && (parts[i-1].text == "." || parts[i-1].text == ",")
 	}
 	f.onlyPart, f.hasWeek = fields == 1, f.Has("w")
+	if f.Has("a") {
+		f.amOrPm = strings.Join(f.names.AmPm, " or ")
+	}
 	if f.Has("zZ") {
 		f.zoneNames, _ = locale.NamesOf(f.zone.Location())
 	}

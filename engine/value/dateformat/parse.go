@@ -20,26 +20,28 @@ type Parsed struct {
 
 // Parse reads the date at the start of text. As in Java, what follows it is left alone.
 func (f *Format) Parse(text string) (Parsed, error) {
-	if parsed, ok := f.ParseExact(text); ok {
-		return parsed, nil
+	if f.direct != nil {
+		wall, nanos, ok := f.direct.parse(text)
+		if ms := f.zone.Instant(wall); ok && ms+f.zone.Offset(ms) == wall {
+			return Parsed{ms, nanos, len(f.direct.template)}, nil
+		}
 	}
 	return f.parseAny(text)
-}
-
-// ParseExact is Parse's quick first try. It reads only masks of digits at fixed places, with every field in range.
-func (f *Format) ParseExact(text string) (Parsed, bool) {
-	if f.direct == nil {
-		return Parsed{}, false
-	}
-	wall, nanos, ok := f.direct.parse(text)
-	ms := f.zone.Instant(wall)
-	return Parsed{ms, nanos, len(f.direct.template)}, ok && ms+f.zone.Offset(ms) == wall
 }
 
 func (f *Format) parseAny(text string) (Parsed, error) {
 	r := reader{format: f, text: text}
 	for i := range f.parts {
-		if err := r.read(&f.parts[i]); err != nil {
+		var err error
+		switch p := &f.parts[i]; {
+		case len(p.text) == 1 && r.at < len(text) && text[r.at] == p.text[0]:
+			r.at++
+		case p.counts && !p.abuts:
+			err = r.readCount(p)
+		default:
+			err = r.read(p)
+		}
+		if err != nil {
 			return Parsed{}, err
 		}
 	}
@@ -60,6 +62,7 @@ type reader struct {
 
 	values [calendar.FieldCount + 1]int
 	order  [calendar.FieldCount + 1]int // when each was read, from 1; the later of two that conflict wins
+	given  uint32                       // a bit for each that was read
 	count  int
 	nanos  int32
 
@@ -73,6 +76,7 @@ const weekYear = calendar.FieldCount
 func (r *reader) set(field calendar.Field, n int) {
 	r.count++
 	r.values[field], r.order[field] = n, r.count
+	r.given |= 1 << field
 }
 
 func (r *reader) has(field calendar.Field) bool { return r.order[field] > 0 }
@@ -97,7 +101,7 @@ func (r *reader) read(p *part) error {
 	case p.letter == 'G':
 		return r.readName(calendar.Era, 0, "an era", names.Eras)
 	case p.letter == 'a':
-		return r.readName(calendar.AmPm, 0, strings.Join(names.AmPm, " or "), names.AmPm)
+		return r.readName(calendar.AmPm, 0, r.format.amOrPm, names.AmPm)
 	case p.letter == 'E':
 		return r.readName(calendar.DayOfWeek, 1, "a weekday", names.Weekdays, names.ShortWeekdays)
 	case (p.letter == 'M' || p.letter == 'L') && p.count >= 3:
@@ -124,24 +128,37 @@ func (r *reader) read(p *part) error {
 	return r.readNumber(p, limit)
 }
 
+// readCount is read's quick way with a few ASCII digits.
+func (r *reader) readCount(p *part) error {
+	text, n, digits := r.text[r.at:], 0, 0
+	for ; digits < len(text) && text[digits]-'0' <= 9; digits++ {
+		n = n*10 + int(text[digits]-'0')
+	}
+	if digits == 0 || digits > 9 || digits < len(text) && text[digits] >= utf8.RuneSelf {
+		return r.read(p)
+	}
+	r.at += digits
+	return r.setNumber(p, n, digits)
+}
+
 // matchLength is the length of name if the text goes on with it, in either case, or else 0.
 func (r *reader) matchLength(name string) int {
-	rest := r.text[r.at:]
-	if name == "" || len(name) > len(rest) || (name[0]^rest[0])&^0x20 != 0 && name[0] < utf8.RuneSelf {
-		return 0
+	if rest := r.text[r.at:]; mayStart(rest, name) && strings.EqualFold(rest[:len(name)], name) {
+		return len(name)
 	}
-	if !strings.EqualFold(rest[:len(name)], name) {
-		return 0
-	}
-	return len(name)
+	return 0
+}
+
+func mayStart(text, name string) bool {
+	return name != "" && len(name) <= len(text) && ((name[0]^text[0])&^0x20 == 0 || name[0] >= utf8.RuneSelf)
 }
 
 func (r *reader) readName(field calendar.Field, first int, what string, lists ...[]string) error {
-	longest := 0
+	rest, longest := r.text[r.at:], 0
 	for _, list := range lists {
 		for i, name := range list {
-			if length := r.matchLength(name); length > longest {
-				longest = length
+			if len(name) > longest && mayStart(rest, name) && r.matchLength(name) > 0 {
+				longest = len(name)
 				r.set(field, first+i)
 			}
 		}

@@ -3,6 +3,7 @@ package dateformat
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"spoon/engine/value/calendar"
 )
@@ -38,6 +39,9 @@ func (r *reader) instant() (int64, error) {
 	if field, ok := r.misfit(wall); ok {
 		return ms, fmt.Errorf("the %s is out of range or does not fit the rest", fieldNames[field])
 	}
+	if shown == wall {
+		return ms, nil
+	}
 	if _, ok := r.misfit(shown); ok {
 		return ms, errors.New("the clocks skipped that time in the time zone " + f.zone.Location().String())
 	}
@@ -46,9 +50,10 @@ func (r *reader) instant() (int64, error) {
 
 // misfit finds the smallest field that a wall time does not have as it was given.
 func (r *reader) misfit(wall int64) (calendar.Field, bool) {
-	days, clock := calendar.Split(wall)
-	for field := calendar.Millisecond; field >= calendar.Era; field-- {
-		if r.has(field) && r.values[field] != r.format.names.Weeks.Part(days, clock, field) {
+	moment := calendar.MomentOf(calendar.Split(wall))
+	for given := r.given; given != 0; {
+		field := calendar.Field(bits.Len32(given) - 1)
+		if given &^= 1 << field; field != weekYear && r.values[field] != moment.Part(r.format.names.Weeks, field) {
 			return field, true
 		}
 	}

@@ -1,9 +1,11 @@
 // Package decimal is exact arithmetic on BigNumbers, with the decimal places that Java's BigDecimal gives.
-// No function changes its arguments.
+// No function but AddInto changes its arguments.
 package decimal
 
 import (
+	"cmp"
 	"errors"
+	"math/bits"
 
 	"github.com/cockroachdb/apd/v3"
 
@@ -25,8 +27,13 @@ func signed(d *apd.Decimal, err error) (*apd.Decimal, error) {
 }
 
 // Add is a + b.
-func Add(a, b *apd.Decimal) (*apd.Decimal, error) {
-	d := new(apd.Decimal)
+func Add(a, b *apd.Decimal) (*apd.Decimal, error) { return AddInto(new(apd.Decimal), a, b) }
+
+// AddInto sets d, which may be a or b, to a + b.
+func AddInto(d, a, b *apd.Decimal) (*apd.Decimal, error) {
+	if x, y, exponent, ok := aligned(a, b); ok {
+		return setSmall(d, x+y, exponent), nil
+	}
 	_, err := apd.BaseContext.Add(d, a, b)
 	return signed(d, err)
 }
@@ -34,6 +41,9 @@ func Add(a, b *apd.Decimal) (*apd.Decimal, error) {
 // Subtract is a - b.
 func Subtract(a, b *apd.Decimal) (*apd.Decimal, error) {
 	d := new(apd.Decimal)
+	if x, y, exponent, ok := aligned(a, b); ok {
+		return setSmall(d, x-y, exponent), nil
+	}
 	_, err := apd.BaseContext.Sub(d, a, b)
 	return signed(d, err)
 }
@@ -41,8 +51,23 @@ func Subtract(a, b *apd.Decimal) (*apd.Decimal, error) {
 // Multiply is a * b.
 func Multiply(a, b *apd.Decimal) (*apd.Decimal, error) {
 	d := new(apd.Decimal)
+	if isSmall(a) && isSmall(b) {
+		if high, low := bits.Mul64(a.Coeff.Uint64(), b.Coeff.Uint64()); high == 0 {
+			d.Coeff.SetUint64(low)
+			d.Exponent, d.Negative = a.Exponent+b.Exponent, a.Negative != b.Negative && low != 0
+			return d, nil
+		}
+	}
 	_, err := apd.BaseContext.Mul(d, a, b)
 	return signed(d, err)
+}
+
+// Compare is negative, zero or positive as a is below, equal to or above b.
+func Compare(a, b *apd.Decimal) int {
+	if x, y, _, ok := aligned(a, b); ok {
+		return cmp.Compare(x, y)
+	}
+	return a.Cmp(b)
 }
 
 // Divide is a / b.
@@ -112,6 +137,9 @@ func Sqrt(a *apd.Decimal) (*apd.Decimal, error) {
 // Tidy gives a whole number no decimal places, as Kettle does with products and quotients.
 func Tidy(d *apd.Decimal) *apd.Decimal {
 	if d.Exponent == 0 {
+		return d
+	}
+	if isSmall(d) && d.Exponent < 0 && d.Coeff.Uint64()%10 != 0 {
 		return d
 	}
 	if whole, exact := numberformat.Round(d, 0, numberformat.Down); exact {

@@ -46,8 +46,17 @@ func (r Rounding) away(negative, odd bool, half int) bool {
 // Round gives d with exactly the given decimal places, like BigDecimal.setScale, and whether it kept its value.
 func Round(d *apd.Decimal, places int, mode Rounding) (rounded *apd.Decimal, exact bool) {
 	rounded = &apd.Decimal{Exponent: int32(-places)}
-	var unit, lost apd.BigInt
 	drop := -int64(d.Exponent) - int64(places)
+	if drop >= 0 && drop < directDigits && d.Coeff.IsUint64() {
+		kept, lost := d.Coeff.Uint64()/tens[drop], d.Coeff.Uint64()%tens[drop]
+		if lost != 0 && mode.away(d.Negative, kept&1 == 1, cmp.Compare(2*lost, tens[drop])) {
+			kept++
+		}
+		rounded.Coeff.SetUint64(kept)
+		rounded.Negative = d.Negative && kept != 0
+		return rounded, lost == 0
+	}
+	var unit, lost apd.BigInt
 	PowerOfTen(&unit, max(drop, -drop))
 	if drop <= 0 {
 		rounded.Coeff.Mul(&d.Coeff, &unit)
@@ -61,6 +70,9 @@ func Round(d *apd.Decimal, places int, mode Rounding) (rounded *apd.Decimal, exa
 	rounded.Negative = d.Negative && rounded.Coeff.Sign() != 0
 	return rounded, exact
 }
+
+// Tens is 10 to the n, which is from 0 to 19.
+func Tens(n int) uint64 { return tens[n] }
 
 // PowerOfTen sets z to 10 to the n, which is not negative, and returns it.
 func PowerOfTen(z *apd.BigInt, n int64) *apd.BigInt {
@@ -125,6 +137,20 @@ func (d *digits) at(i int) byte {
 		return '0'
 	}
 	return d.text[i]
+}
+
+// appendPlaces adds the digits from one place up to another.
+func (d *digits) appendPlaces(dst []byte, from, to int) []byte {
+	for ; from < min(to, 0); from++ {
+		dst = append(dst, '0')
+	}
+	if end := min(to, len(d.text)); from < end {
+		dst, from = append(dst, d.text[from:end]...), end
+	}
+	for ; from < to; from++ {
+		dst = append(dst, '0')
+	}
+	return dst
 }
 
 // rounded keeps the first digits.

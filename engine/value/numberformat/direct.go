@@ -11,11 +11,12 @@ import (
 // The direct paths read and write the common masks in machine integers.
 const (
 	directDigits = 19
+	asciiZeros   = 0x3030303030303030
 	exactInFloat = 1e15 // every whole number below this survives the trip through a float64 and a power of ten
 )
 
 func (f *Format) isDirect() bool {
-	return f.GroupSize|f.MinExponent == 0 && f.MaxInteger == Unlimited && f.Decimal < utf8.RuneSelf && !f.AlwaysDecimal
+	return f.MinExponent == 0 && f.MaxInteger == Unlimited && f.Decimal < utf8.RuneSelf && !f.AlwaysDecimal
 }
 
 // scale gives a magnitude as a whole number of some decimal place, where that is sure to round as its digits would.
@@ -28,7 +29,8 @@ func (f *Format) scale(size float64) (scaled uint64, places int, ok bool) {
 		}
 		whole := int64(product + 0.5)
 		if places == f.MaxFraction && f.Rounding >= HalfUp && f.Rounding <= HalfEven {
-			return uint64(whole), places, math.Abs(product-float64(whole)) < 0.4
+			doubt := min(product*0x1p-50, 0.1) // more than the product and the digits can be off by
+			return uint64(whole), places, math.Abs(product-float64(whole)) < 0.5-doubt
 		}
 		if float64(whole)/float64(int64(tens[places])) == size {
 			return uint64(whole), places, true
@@ -54,6 +56,10 @@ const digitPairs = "000102030405060708091011121314151617181920212223242526272829
 // fillDigits writes n's last digits over all of out, and returns the rest of n.
 func fillDigits(out []byte, n uint64) uint64 {
 	i := len(out)
+	for ; i >= 8; i -= 8 {
+		binary.LittleEndian.PutUint64(out[i-8:i], eightDigits(n%1e8)|asciiZeros)
+		n /= 1e8
+	}
 	for ; i >= 2; i -= 2 {
 		pair := n % 100 * 2
 		out[i-2], out[i-1] = digitPairs[pair], digitPairs[pair+1]
@@ -78,7 +84,7 @@ func eightDigits(n uint64) uint64 {
 
 // appendLast adds count digits, from so many before the end of eightDigits' word. Zeros follow that end.
 func appendLast(dst []byte, digits uint64, last, count int) []byte {
-	return binary.LittleEndian.AppendUint64(dst, digits>>uint(64-8*last)|0x3030303030303030)[:len(dst)+count]
+	return binary.LittleEndian.AppendUint64(dst, digits>>uint(64-8*last)|asciiZeros)[:len(dst)+count]
 }
 
 // appendScaled writes scaled divided by 10 to the places, which are no more than the mask shows.
@@ -87,16 +93,19 @@ func (f *Format) appendScaled(dst []byte, negative bool, scaled uint64, places i
 	if prefix != "" {
 		dst = append(dst, prefix...)
 	}
+	start, whole := len(dst), max(digitCount(scaled)-places, f.MinInteger)
 	if scaled >= 1e8 || f.MinInteger+max(places, f.MinFraction) >= 8 {
-		dst = f.appendLong(dst, scaled, places)
+		dst = f.appendLong(dst, scaled, whole, places)
 	} else {
 		digits := eightDigits(scaled)
-		whole := max(digitCount(scaled)-places, f.MinInteger)
 		if shown := max(places-bits.LeadingZeros64(digits)/8, f.MinFraction); shown > 0 {
 			dst = appendLast(append(appendLast(dst, digits, whole+places, whole), byte(f.Decimal)), digits, places, shown)
 		} else {
 			dst = appendLast(dst, digits, max(whole, 1)+places, max(whole, 1))
 		}
+	}
+	if f.GroupSize > 0 && whole > f.GroupSize {
+		dst = f.grouped(dst, start, whole)
 	}
 	if suffix != "" {
 		dst = append(dst, suffix...)
@@ -104,11 +113,11 @@ func (f *Format) appendScaled(dst []byte, negative bool, scaled uint64, places i
 	return dst
 }
 
-func (f *Format) appendLong(dst []byte, scaled uint64, places int) []byte {
+func (f *Format) appendLong(dst []byte, scaled uint64, whole, places int) []byte {
 	for places > f.MinFraction && scaled%10 == 0 {
 		scaled, places = scaled/10, places-1
 	}
-	start, whole := len(dst), max(digitCount(scaled)-places, f.MinInteger)
+	start := len(dst)
 	if places == 0 && f.MinFraction == 0 {
 		whole = max(whole, 1)
 		dst = slices.Grow(dst, whole)[:start+whole]
@@ -126,7 +135,7 @@ func (f *Format) appendLong(dst []byte, scaled uint64, places int) []byte {
 
 // IsBare reports whether whole numbers that are not negative are written as AppendBare does.
 func (f *Format) IsBare() bool {
-	return f.isDirect() && f.Prefix+f.Suffix == "" && f.Shift|f.MinFraction == 0 && f.MinInteger <= 1
+	return f.isDirect() && f.Prefix+f.Suffix == "" && f.Shift|f.MinFraction|f.GroupSize == 0 && f.MinInteger <= 1
 }
 
 // BareLimit is the first number that is too large for AppendBare.
@@ -136,60 +145,4 @@ const BareLimit = 1e8
 func AppendBare(dst []byte, n uint64) []byte {
 	count := digitCount(n | 1)
 	return appendLast(dst, eightDigits(n), count, count)
-}
-
-// IsPlain reports whether numbers are bare digits after a minus sign at most, so that PlainInt and PlainDecimal read as Parse does.
-func (f *Format) IsPlain() bool {
-	return f.Prefix+f.Suffix+f.NegativeSuffix == "" && f.NegativePrefix == "-" && f.Shift == 0 && !f.IntegerOnly && f.Decimal < utf8.RuneSelf
-}
-
-// PlainInt reads a text that is up to 18 digits after a minus sign at most.
-func PlainInt(text string) (n int64, ok bool) {
-	negative := text != "" && text[0] == '-'
-	if negative {
-		text = text[1:]
-	}
-	if text == "" || len(text) >= directDigits {
-		return 0, false
-	}
-	for i := range len(text) {
-		digit := text[i] - '0'
-		if digit > 9 {
-			return 0, false
-		}
-		n = n*10 + int64(digit)
-	}
-	if negative {
-		n = -n
-	}
-	return n, true
-}
-
-// PlainDecimal is PlainInt with one decimal symbol allowed. It gives the magnitude without its point.
-func PlainDecimal(text string, decimal byte) (scaled int64, places int, negative, ok bool) {
-	if negative = text != "" && text[0] == '-'; negative {
-		text = text[1:]
-	}
-	if text == "" || len(text) >= directDigits {
-		return 0, 0, false, false
-	}
-	for i := range len(text) {
-		if digit := text[i] - '0'; digit <= 9 {
-			scaled = scaled*10 + int64(digit)
-		} else if text[i] == decimal && places == 0 && i < len(text)-1 {
-			places = len(text) - 1 - i
-		} else {
-			return 0, 0, false, false
-		}
-	}
-	return scaled, places, negative, true
-}
-
-// PlainFloat is the float64 nearest to what PlainDecimal reads.
-func PlainFloat(text string, decimal byte) (x float64, ok bool) {
-	scaled, places, negative, ok := PlainDecimal(text, decimal)
-	if x = float64(scaled) / float64(int64(tens[places])); negative {
-		x = -x
-	}
-	return x, ok && scaled < 1<<53
 }

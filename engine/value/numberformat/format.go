@@ -62,7 +62,18 @@ func (f *Format) AppendBig(dst []byte, d *apd.Decimal) []byte {
 		return f.appendScaled(dst, d.Sign() < 0, d.Coeff.Uint64(), places)
 	}
 	var buf [48]byte
-	return f.appendDigits(dst, wholeDigits(d.Coeff.Append(buf[:0], 10), -places, d.Sign() < 0))
+	return f.appendDigits(dst, wholeDigits(AppendCoefficient(buf[:0], d), -places, d.Sign() < 0))
+}
+
+// AppendCoefficient adds d's digits, without sign or point.
+func AppendCoefficient(dst []byte, d *apd.Decimal) []byte {
+	switch {
+	case !d.Coeff.IsUint64():
+		return d.Coeff.Append(dst, 10)
+	case d.Coeff.Uint64() < BareLimit:
+		return AppendBare(dst, d.Coeff.Uint64())
+	}
+	return strconv.AppendUint(dst, d.Coeff.Uint64(), 10)
 }
 
 func (f *Format) affixes(negative bool) (prefix, suffix string) {
@@ -89,17 +100,23 @@ func (f *Format) appendFixed(dst []byte, d digits) []byte {
 	if whole == 0 && fraction == 0 {
 		dst = append(dst, '0')
 	}
-	for left := whole; left > 0; left-- {
-		dst = append(dst, d.at(d.point-left))
-		if f.GroupSize > 0 && left > 1 && (left-1)%f.GroupSize == 0 {
-			dst = utf8.AppendRune(dst, f.Group)
-		}
+	start := len(dst)
+	if dst = d.appendPlaces(dst, d.point-whole, d.point); f.GroupSize > 0 && whole > f.GroupSize {
+		dst = f.grouped(dst, start, whole)
 	}
 	if fraction > 0 || f.AlwaysDecimal {
 		dst = utf8.AppendRune(dst, f.Decimal)
 	}
-	for i := range fraction {
-		dst = append(dst, d.at(d.point+i))
+	return d.appendPlaces(dst, d.point, d.point+fraction)
+}
+
+// grouped puts the grouping symbol among the whole digits that begin at dst[start], and moves along what follows them.
+func (f *Format) grouped(dst []byte, start, whole int) []byte {
+	for at := start + whole - f.GroupSize; at > start; at -= f.GroupSize {
+		end := len(dst)
+		dst = utf8.AppendRune(dst, f.Group)
+		copy(dst[at+len(dst)-end:], dst[at:end])
+		utf8.EncodeRune(dst[at:], f.Group)
 	}
 	return dst
 }

@@ -2,6 +2,7 @@ package numberformat
 
 import (
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"testing"
 
@@ -119,16 +120,50 @@ func TestDirectPathsAgreeWithTheGeneralOnes(t *testing.T) {
 	})
 }
 
-func checkPlainParsing(t rapid.TB, f *Format, text string) {
-	n, found := f.Parse(text)
-	whole, _, _ := n.Int()
-	found = found && n.End == len(text)
-	if i, ok := PlainInt(text); ok && f.IsPlain() && (!found || i != whole) {
-		t.Fatalf("%q: Integer %d, want %d", text, i, whole)
+func TestPlainReaderAgreesWithParse(t *testing.T) {
+	masks := []string{"#", General, "#,####", "$#,##0.00", "#,##0.00;(#)", "0.0 kg", "0;0-", "#'E'", "-0;+0", " 000;-000"}
+	rapid.Check(t, func(t *rapid.T) {
+		symbols := rapid.SampledFrom([]Symbols{english, {Decimal: ',', Group: '.'}, {Decimal: ',', Group: ','}, {Decimal: ',', Group: '\u00a0'}}).Draw(t, "symbols")
+		f, err := Compile(rapid.SampledFrom(masks).Draw(t, "mask"), symbols)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkPlainParsing(t, f, rapid.StringMatching(`[-$( +]{0,2}[0-9]{0,4}([,.][0-9]{2,4}){0,4}[.,]?[0-9]{0,17}( kg|\)|-|E)?`).Draw(t, "text"))
+		checkPlainParsing(t, f, string(f.AppendFloat(nil, rapid.Float64Range(-1e12, 1e12).Draw(t, "x"))))
+	})
+}
+
+func TestLongDigitsGiveTheNearestFloat(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200_000 {
+		n := Plain{Size: random.Uint64N(1e19) >> random.IntN(12), Places: random.IntN(20)}
+		if random.IntN(4) == 0 { // halfway between two floats, or next to that
+			n = Plain{Size: 1<<53 + 1 + 2*random.Uint64N(1<<40), Places: random.IntN(4)}
+			n.Size = n.Size*tens[n.Places] + random.Uint64N(3) - 1
+		}
+		if want, _ := strconv.ParseFloat(n.Big(new(apd.Decimal)).Text('f'), 64); n.Float() != want {
+			t.Fatalf("%+v: %v, want %v", n, n.Float(), want)
+		}
 	}
-	want, _ := strconv.ParseFloat(text, 64)
-	if x, ok := PlainFloat(text, '.'); ok && f.IsPlain() && (!found || math.Float64bits(x) != math.Float64bits(want) || n.Float() != want) {
-		t.Fatalf("%q: Numbers %v and %v, want %v", text, x, n.Float(), want)
+}
+
+func checkPlainParsing(t rapid.TB, f *Format, text string) {
+	if f.PlainReader() == nil {
+		return
+	}
+	plain, ok := f.PlainReader().Read(text)
+	if !ok {
+		return
+	}
+	n, found := f.Parse(text)
+	big, _ := n.Big()
+	if !found || n.End < len(text) || n.OddGroup || plain.Big(new(apd.Decimal)).String() != big.String() ||
+		math.Float64bits(plain.Float()) != math.Float64bits(n.Float()) {
+		t.Fatalf("%q: %+v, want %+v", text, plain, n)
+	}
+	want, _, _ := n.Int()
+	if got, ok := plain.Int(); ok && got != want {
+		t.Fatalf("%q: Integer %d, want %d", text, got, want)
 	}
 }
 

@@ -124,8 +124,8 @@ func (n Number) Finite() bool { return n.special == 0 }
 // Float is the nearest float64, which is infinite for too large a number.
 func (n Number) Float() float64 {
 	x := n.special
-	if whole, ok := PlainInt(n.digits); ok && whole < 1<<53 && n.exponent <= 0 && -n.exponent < len(tens) {
-		x = float64(whole) / float64(tens[-n.exponent])
+	if whole, ok := Bare.Read(n.digits); ok && n.exponent <= 0 && -n.exponent < len(tens) {
+		x = Plain{Size: whole.Size, Places: -n.exponent}.Float()
 	} else if n.Finite() && n.digits != "" {
 		x, _ = strconv.ParseFloat(n.digits+"e"+strconv.Itoa(n.exponent), 64)
 	}
