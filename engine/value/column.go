@@ -129,7 +129,7 @@ func (c *Column) Set(i int, v Value) {
 	case InFloats:
 		c.Floats[i] = v.Float()
 	case InDecimals:
-		c.Decimals[i] = v.big
+		c.Decimals[i] = v.Big()
 	case InStrings:
 		c.Strings[i] = v.text
 	}

@@ -66,7 +66,7 @@ func (c *Comparer) ascending(x, y Value) int {
 	case x.typ == Number:
 		return CompareFloats(x.Float(), y.Float())
 	case x.typ == BigNumber:
-		return decimal.Compare(x.big, y.big)
+		return decimal.Compare(x.Big(), y.Big())
 	case x.typ == String && c.plainText:
 		return CompareText(x.text, y.text)
 	}

@@ -144,7 +144,7 @@ func (f *Formatter) appendNumber(dst []byte, v Value) []byte {
 	case Number:
 		return f.floatFormat(v.Float()).AppendFloat(dst, v.Float())
 	}
-	return f.appendBig(dst, v.big)
+	return f.appendBig(dst, v.Big())
 }
 
 func (f *Formatter) floatFormat(x float64) *numberformat.Format {
@@ -192,7 +192,7 @@ func Display(v Value) string {
 	case Number:
 		return numberformat.DoubleString(v.Float())
 	case BigNumber:
-		return numberformat.BigString(v.big)
+		return numberformat.BigString(v.Big())
 	case Date, Timestamp:
 		text := displayDates().Append(nil, v.bits, v.nanos)
 		if v.nanos == 0 {

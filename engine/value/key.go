@@ -101,7 +101,7 @@ func (k *KeyEncoder) appendAscending(dst []byte, v Value) []byte {
 	case Number:
 		return binary.BigEndian.AppendUint64(dst, FloatRank(v.Float()))
 	case BigNumber:
-		return appendBigKey(dst, v.big)
+		return appendBigKey(dst, v.Big())
 	case Inet:
 		raw := inetBytes(v.text)
 		return append(dst, raw[:]...)

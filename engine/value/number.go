@@ -55,11 +55,11 @@ func castNumber(v Value, to Type) (Value, error) {
 	case v.typ == Integer:
 		return OfBig(apd.New(v.bits, 0)), nil
 	case v.typ == BigNumber && to == Number:
-		if x := BigToFloat(v.big); !math.IsInf(x, 0) {
+		if x := BigToFloat(v.Big()); !math.IsInf(x, 0) {
 			return OfFloat(x), nil
 		}
 	case v.typ == BigNumber:
-		n, fits = BigToInt(v.big)
+		n, fits = BigToInt(v.Big())
 	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
 		return Null, errors.New("it is not a finite number")
 	case to == BigNumber:
@@ -87,7 +87,7 @@ func isZero(v Value) bool {
 	case Number:
 		return v.Float() == 0
 	case BigNumber:
-		return v.big.IsZero()
+		return v.Big().IsZero()
 	}
 	return v.bits == 0
 }
@@ -102,6 +102,6 @@ func numberToInet(v Value) (Value, error) {
 	if err != nil {
 		return Null, err
 	}
-	whole, _ := numberformat.Round(v.big, 0, numberformat.Down)
+	whole, _ := numberformat.Round(v.Big(), 0, numberformat.Down)
 	return inetOfNumber(new(big.Int).Mul(whole.Coeff.MathBigInt(), big.NewInt(int64(whole.Sign()))))
 }

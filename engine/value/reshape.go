@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/cockroachdb/apd/v3"
 )
 
 // Slice is the values from i up to j. It shares c's memory.
@@ -81,7 +83,7 @@ func (c *Column) Clone() *Column {
 	}
 }
 
-// Detach is a copy that keeps nothing else alive. Strings are often cut from a reader's
+// Detach is a copy that keeps nothing else alive. Strings and BigNumbers are often cut from a reader's
 // whole buffer, so a step that holds rows for long detaches them.
 func (c *Column) Detach() *Column {
 	out := c.Clone()
@@ -90,6 +92,12 @@ func (c *Column) Detach() *Column {
 		rest := strings.Clone(strings.Join(texts, ""))
 		for i, s := range texts {
 			texts[i], rest = rest[:len(s)], rest[len(s):]
+		}
+	}
+	decimals := make([]apd.Decimal, len(out.Decimals))
+	for i, d := range out.Decimals {
+		if d != nil {
+			out.Decimals[i] = decimals[i].Set(d)
 		}
 	}
 	return out
@@ -109,6 +117,9 @@ func (c *Column) Size() int {
 
 // Detach is v with a copy of its text, so that keeping it keeps no reader's buffer alive.
 func (v Value) Detach() Value {
+	if v.typ == BigNumber {
+		return OfBig(new(apd.Decimal).Set(v.Big()))
+	}
 	v.text = strings.Clone(v.text)
 	return v
 }

@@ -3,6 +3,7 @@ package value
 import (
 	"math"
 	"time"
+	"unsafe"
 
 	"github.com/cockroachdb/apd/v3"
 )
@@ -10,11 +11,12 @@ import (
 // Value is one value of any type, for code that works a row at a time. The zero Value is null.
 // Its accessors do not convert: each is for the types it names, and an Env converts between types.
 type Value struct {
+	// Go keeps a struct in registers only up to four fields and four words. A fifth makes all work on values much slower,
+	// so a BigNumber has none of its own: text is then its apd.Decimal's memory.
 	typ   Type
 	nanos int32
 	bits  int64
 	text  string
-	big   *apd.Decimal
 }
 
 // Null is the null of every type.
@@ -30,7 +32,12 @@ func OfInt(n int64) Value { return Value{typ: Integer, bits: n} }
 func OfFloat(f float64) Value { return Value{typ: Number, bits: int64(math.Float64bits(f))} }
 
 // OfBig makes a BigNumber. The caller must not change d afterwards.
-func OfBig(d *apd.Decimal) Value { return Value{typ: BigNumber, big: d} }
+func OfBig(d *apd.Decimal) Value {
+	if d == nil {
+		return Null
+	}
+	return Value{typ: BigNumber, text: unsafe.String((*byte)(unsafe.Pointer(d)), unsafe.Sizeof(*d))}
+}
 
 // OfBool makes a Boolean.
 func OfBool(b bool) Value {
@@ -64,7 +71,12 @@ func (v Value) Type() Type { return v.typ }
 func (v Value) IsNull() bool { return v.typ == None }
 
 // Text is a String, the bytes of a Binary, or an Internet Address.
-func (v Value) Text() string { return v.text }
+func (v Value) Text() string {
+	if v.typ == BigNumber {
+		return ""
+	}
+	return v.text
+}
 
 // Int is an Integer, or the milliseconds since 1970 of a Date or Timestamp.
 func (v Value) Int() int64 { return v.bits }
@@ -73,7 +85,12 @@ func (v Value) Int() int64 { return v.bits }
 func (v Value) Float() float64 { return math.Float64frombits(uint64(v.bits)) }
 
 // Big is a BigNumber, which the caller must not change.
-func (v Value) Big() *apd.Decimal { return v.big }
+func (v Value) Big() *apd.Decimal {
+	if v.typ != BigNumber {
+		return nil
+	}
+	return (*apd.Decimal)(unsafe.Pointer(unsafe.StringData(v.text)))
+}
 
 // Bool is a Boolean.
 func (v Value) Bool() bool { return v.bits != 0 }
