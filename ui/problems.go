@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,6 +64,12 @@ func (e *Editor) showProblems(problems []check.Problem) {
 func (e *Editor) verify() {
 	e.check()
 	e.results.show(e.results.problemsPage)
+	if node := e.Node(); node != nil {
+		isOwn := func(item *widgets.Item) bool { return strings.HasPrefix(item.Label, node.Name()+": ") }
+		if at := slices.IndexFunc(e.results.problems.Items(), isOwn); at >= 0 {
+			e.results.problems.MoveTo(at)
+		}
+	}
 	if e.isTrans() && len(e.Doc.Connections()) > 0 {
 		e.Window.Notify(lang.L("This connects to nothing. Ctrl+F11 also asks the databases for their fields."))
 	} else {

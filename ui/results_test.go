@@ -55,3 +55,21 @@ func TestARateHoldsBetweenAClustersReports(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsAndStepMetricsCanBeSorted(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	d.run()
+	steps := d.e().results.steps.List
+	for _, want := range []string{"Look up product", "Read orders", "Read orders"} {
+		steps.Table.OnHeading(2)
+		d.equal("first by rows read", steps.Items()[0].Step, want)
+	}
+	d.pick("Read products")
+	d.command("Preview data")
+	table, first := d.e().results.rows.Table, d.previewRow(0, 2)
+	table.Select(0, 0)
+	table.Menu()[2].Action()
+	d.Until(func() bool { return d.previewRow(0, 1) == "8" })
+	table.Menu()[3].Action()
+	d.equal("first row again", d.previewRow(0, 2), first)
+}

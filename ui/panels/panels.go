@@ -62,14 +62,14 @@ func countColumn[T any](title string, least float32, color fyne.ThemeColorName, 
 		if count(item) == 0 {
 			return widgets.Cell{Text: "0", Color: theme.Muted}
 		}
-		return widgets.Cell{Text: Count(count(item)), Color: color}
+		return widgets.Cell{Text: Count(count(item)), Color: color, Rank: count(item)}
 	}}
 }
 
 func durationColumn[T any](title string, elapsed func(T) time.Duration) Column[T] {
-	column := TextColumn(title, 52, func(item T) string { return Duration(elapsed(item)) })
-	column.Right = true
-	return column
+	return Column[T]{widgets.Heading{Title: title, Least: 52, Right: true}, func(item T) widgets.Cell {
+		return widgets.Cell{Text: Duration(elapsed(item)), Rank: int64(elapsed(item))}
+	}}
 }
 
 // List is a table with a row for each item.
@@ -78,11 +78,12 @@ type List[T any] struct {
 	// OnSelect and OnOpen may be nil.
 	OnSelect, OnOpen func(T)
 	items            []T
+	columns          []Column[T]
 }
 
 // NewList makes an empty list, which shows the placeholder.
 func NewList[T any](placeholder string, columns ...Column[T]) *List[T] {
-	l := new(List[T])
+	l := &List[T]{columns: columns}
 	l.Table = widgets.NewTable(func(row, column int) widgets.Cell { return columns[column].Cell(l.items[row]) })
 	l.Table.Placeholder, l.Table.Stretch = placeholder, true
 	l.Table.OnSelected = func(row, _ int) { l.call(l.OnSelect, row) }

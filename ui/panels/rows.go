@@ -49,6 +49,7 @@ type grid struct {
 	formatters []*value.Formatter
 	ends       []int // of each batch
 	changed    []bool
+	order      []int // of the rows as they are shown; nil as they came
 }
 
 type columnProfile struct {
@@ -63,6 +64,7 @@ func NewRows() *Rows {
 	r := &Rows{grid: new(grid), caption: &widget.Label{Truncation: fyne.TextTruncateEllipsis}, actions: container.NewHBox(), columns: newProfiles()}
 	r.Table = widgets.NewTable(func(row, column int) widgets.Cell { return r.cell(row, column) })
 	r.Table.OnHeading = func(column int) { r.trace(r.fields[column].Name) }
+	r.Table.Menu = r.sortMenu
 	r.columns.OnOpen = func(c columnProfile) { r.trace(c.field.Name) }
 	r.body = container.NewStack(r.Table)
 	statistics := widgets.NewCheck(lang.L("Column statistics"), false, func(on bool) {
@@ -76,6 +78,31 @@ func (r *Rows) trace(field string) {
 	if r.OnField != nil {
 		r.OnField(field)
 	}
+}
+
+func (r *Rows) sortMenu() []*fyne.MenuItem {
+	at, column := r.Table.Current()
+	if at < 0 {
+		return nil
+	}
+	field := map[string]string{"Name": r.fields[column].Name}
+	return []*fyne.MenuItem{
+		fyne.NewMenuItemSeparator(),
+		fyne.NewMenuItem(lang.L("Sort by {{.Name}}", field), func() { r.sort(column, false) }),
+		fyne.NewMenuItem(lang.L("Sort by {{.Name}}, descending", field), func() { r.sort(column, true) }),
+		{Label: lang.L("Show in the original order"), Disabled: r.order == nil, Action: func() { r.order = nil; r.Table.Refresh() }},
+	}
+}
+
+func (r *Rows) sort(column int, descending bool) {
+	g := r.grid
+	if column >= len(g.fields) {
+		return // other rows have come while the menu was open
+	}
+	go func() {
+		order := probe.Order(g.Env, g.Rows, column, descending)
+		fyne.Do(func() { g.order = order; r.Table.Select(0, min(column, len(r.fields)-1)) })
+	}()
 }
 
 func newProfiles() *List[columnProfile] {
@@ -185,6 +212,9 @@ func (g *grid) text(column int, v value.Value) string {
 func (g *grid) isChanged(column int) bool { return g.changed != nil && g.changed[column] }
 
 func (g *grid) cell(at, column int) widgets.Cell {
+	if g.order != nil {
+		at = g.order[at]
+	}
 	n := sort.SearchInts(g.ends, at+1)
 	v := g.Rows[n].Columns[column].Value(at - g.ends[n] + g.Rows[n].Len)
 	cell := widgets.Cell{Text: g.text(column, v), Fill: changeFill(g.isChanged(column))}

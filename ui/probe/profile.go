@@ -2,6 +2,7 @@ package probe
 
 import (
 	"bytes"
+	"cmp"
 	"hash/maphash"
 	"iter"
 	"slices"
@@ -42,6 +43,23 @@ func Profiles(env *value.Env, rows []*row.Batch) []Profile {
 		p.Distinct = len(seen)
 	}
 	return profiles
+}
+
+// Order lists the numbers of rows that have one layout, sorted by a column. Equal ones keep their order.
+func Order(env *value.Env, rows []*row.Batch, at int, descending bool) []int {
+	encoder := encoderOf(env, rows[0].Layout.Fields[at])
+	var keys [][]byte
+	var order []int
+	for column, i := range cells(rows, at) {
+		keys, order = append(keys, encoder.Append(nil, column, i)), append(order, len(order))
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		if descending {
+			return cmp.Or(bytes.Compare(keys[b], keys[a]), a-b)
+		}
+		return cmp.Or(bytes.Compare(keys[a], keys[b]), a-b)
+	})
+	return order
 }
 
 // encoderOf tells values apart exactly, whatever order or trim the field has.

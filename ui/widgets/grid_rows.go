@@ -79,6 +79,14 @@ func (g *Grid[T]) MoveRows(by int) {
 	g.moveTo(place{g.cursor.row + by, g.cursor.column}, true)
 }
 
+func (g *Grid[T]) sortRows() {
+	if !g.rowsMayChange() {
+		return
+	}
+	text := func(item T) string { return strings.ToLower(g.columns[g.cursor.column].Get(item)) }
+	g.SetRows(slices.SortedStableFunc(slices.Values(g.items), func(a, b T) int { return strings.Compare(text(a), text(b)) }))
+}
+
 // Undo takes back the last edit.
 func (g *Grid[T]) Undo() { g.travel(&g.undo, &g.redo) }
 
@@ -243,7 +251,7 @@ func (g *Grid[T]) selectMatching(text string) error {
 }
 
 func (g *Grid[T]) TappedSecondary(e *fyne.PointEvent) {
-	if g.disabled {
+	if g.disabled || len(g.columns) == 0 {
 		return
 	}
 	item := func(label string, action func()) *fyne.MenuItem { return fyne.NewMenuItem(lang.L(label), action) }
@@ -254,6 +262,7 @@ func (g *Grid[T]) TappedSecondary(e *fyne.PointEvent) {
 			item("Insert after this row", func() { g.InsertRow(true) }),
 			shortcutItem("Move up", g, control(fyne.KeyUp)),
 			shortcutItem("Move down", g, control(fyne.KeyDown)),
+			fyne.NewMenuItem(lang.L("Sort by {{.Name}}", map[string]string{"Name": g.columns[g.cursor.column].Title}), g.sortRows),
 			item("Delete selected rows", g.DeleteRows),
 			shortcutItem("Keep only selected rows", g, control(fyne.KeyK)),
 			item("Clear all", func() { g.keep(func(int) bool { return false }) }),

@@ -26,6 +26,7 @@ type Cell struct {
 	Color fyne.ThemeColorName // of the text; blank for the usual
 	Fill  fyne.ThemeColorName // blank for none
 	Tip   string
+	Rank  int64 // sorts it, before its text does
 
 	mark mark
 }

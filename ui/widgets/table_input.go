@@ -105,7 +105,7 @@ func (t *Table) MouseDown(e *desktop.MouseEvent) {
 	switch {
 	case t.resizing > 0 && count == 2:
 		t.widths[t.resizing-1] = t.fitted(t.resizing - 1)
-	case t.resizing > 0, e.Button == desktop.MouseButtonSecondary && (t.onHeadings || t.holdsRow(at.row)):
+	case t.resizing > 0, e.Button == desktop.MouseButtonSecondary && (t.onHeadings || t.holdsRow(at.row) && (t.wholeRows || t.anchor != t.cursor)):
 	case t.onHeadings && at.column < 0:
 		t.selectAll()
 	case t.onHeadings:
