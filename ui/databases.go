@@ -3,13 +3,17 @@ package ui
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
+	"github.com/beevik/etree"
 
+	"spoon/engine/analysis"
 	"spoon/engine/database"
 	"spoon/engine/host"
 	"spoon/engine/sharing"
+	"spoon/engine/spec"
 	"spoon/graph"
 	"spoon/graph/lossless"
 	dialogs "spoon/ui/database"
@@ -127,6 +131,40 @@ func (e *Editor) connectionItem(stored sharing.Stored) *widgets.Item {
 			}))
 	}
 	return item
+}
+
+// copied is the steps or entries that were last copied, and the connections of their document that they use. Kettle's XML has no place for those.
+type copied struct {
+	xml         string
+	connections []*etree.Element
+}
+
+func (e *Editor) noteCopy(xml string) {
+	selected := e.Canvas.Selection().Nodes
+	e.Window.copied = copied{xml: xml}
+	for _, el := range e.Doc.Connections() {
+		users, _ := analysis.ConnectionUsers(e.Doc, spec.TextAt(el, "name"))
+		if slices.ContainsFunc(users, func(node *graph.Node) bool { return slices.Contains(selected, node) }) {
+			e.Window.copied.connections = append(e.Window.copied.connections, el.Copy())
+		}
+	}
+}
+
+// pasteConnections adds those of the copied steps' connections that the document lacks.
+func (e *Editor) pasteConnections(xml string) {
+	if xml != e.Window.copied.xml {
+		return
+	}
+	var added []string
+	for _, el := range e.Window.copied.connections {
+		if name := spec.TextAt(el, "name"); e.Doc.Connection(name) == nil {
+			e.Doc.AddConnection(el.Copy())
+			added = append(added, name)
+		}
+	}
+	if added != nil {
+		e.Window.Notify(lang.L("These connections came along: {{.Name}}", named(strings.Join(added, ", "))))
+	}
 }
 
 func (e *Editor) showImpact() {

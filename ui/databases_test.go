@@ -94,3 +94,20 @@ func TestDependenciesCoverTheRepository(t *testing.T) {
 		t.Errorf("the dependencies are %q", lines)
 	}
 }
+
+func TestPastedStepsBringTheirConnection(t *testing.T) {
+	d := newDesigner(t)
+	source := d.copyPeople()
+	for name, want := range map[string]int{"sort": 0, "read": 1} {
+		d.w.Select(source.tab)
+		d.pick(name)
+		d.command("Copy")
+		d.command("New transformation")
+		d.command("Paste")
+		d.command("Paste")
+		d.equal("connections with "+name, len(d.e().Doc.Connections()), want)
+		d.command("Undo")
+		d.command("Undo")
+		d.equal("left after undoing", len(d.e().Doc.Connections())+len(d.e().Doc.Nodes()), 0)
+	}
+}

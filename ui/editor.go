@@ -79,7 +79,7 @@ func (w *Window) newEditor(doc *graph.Document) *Editor {
 		}
 	}
 	e.Canvas.ClickToggles = func() bool { return w.state.ClickToggles }
-	e.Canvas.OnDescribe = e.editDescription
+	e.Canvas.OnDescribe, e.Canvas.OnCopied, e.Canvas.OnPasted = e.editDescription, e.noteCopy, e.pasteConnections
 	e.Canvas.OnZoom = func(float32) { w.status.update() }
 	e.Canvas.CanSplit = func(node *graph.Node) bool { return !catalog.Traits(node).NoInput }
 	e.Canvas.AskToSplit, e.Canvas.Hint, e.Canvas.OnInject = e.askToSplit, e.hint, e.showInjection

@@ -41,6 +41,7 @@ type Window struct {
 	system    map[string]string // the variables of the system and kettle.properties
 	variables map[string]string // those set for this sitting
 
+	copied     copied
 	toldOfHops bool // that a click does not disable them
 
 	tabs     []*Tab

@@ -54,6 +54,8 @@ type Graph struct {
 	// Injectable says whether a node gets the handle for metadata injection, whose click calls OnInject.
 	Injectable func(*graph.Node) bool
 	OnInject   func(*graph.Node)
+	// OnCopied is given the XML that the selection has put on the clipboard. OnPasted is given what was pasted, inside the edit that did it.
+	OnCopied, OnPasted func(xml string)
 	// OnZoom is called when the zoom has changed.
 	OnZoom func(zoom float32)
 	// OnKey and OnShortcut get the keys that mean nothing to the canvas, such as F9.

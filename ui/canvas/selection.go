@@ -91,6 +91,9 @@ func (g *Graph) Copy() bool {
 	if g.report(err); err == nil {
 		fyne.CurrentApp().Clipboard().SetContent(xml)
 	}
+	if err == nil && g.OnCopied != nil {
+		g.OnCopied(xml)
+	}
 	return err == nil
 }
 
@@ -110,7 +113,15 @@ func (g *Graph) Paste() {
 }
 
 func (g *Graph) PasteAt(at graph.Point) {
-	g.selectResult(g.doc.Paste(fyne.CurrentApp().Clipboard().Content(), at.Snap()))
+	var added graph.Selection
+	xml := fyne.CurrentApp().Clipboard().Content()
+	err := g.doc.Edit("Paste", func() (err error) {
+		if added, err = g.doc.Paste(xml, at.Snap()); err == nil && g.OnPasted != nil {
+			g.OnPasted(xml)
+		}
+		return err
+	})
+	g.selectResult(added, err)
 }
 
 func (g *Graph) Duplicate() { g.selectResult(g.doc.Duplicate(g.selection)) }
