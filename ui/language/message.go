@@ -190,7 +190,7 @@ func (m *matcher) readAs(p *pattern, from, to int) reading {
 // readValues divides a stretch among a pattern's verbs from the i-th on. It gives nil when that cannot be done.
 func (m *matcher) readValues(p *pattern, i, from, to int) (values []string, score int) {
 	if i == len(p.source.Verbs)-1 {
-		if m.fits(p, i, m.text[from:to]) {
+		if m.fits(p, i, from, to) {
 			values = make([]string, i+1)
 			values[i], score = m.readValue(p.shownAs[i], from, to)
 		}
@@ -198,7 +198,7 @@ func (m *matcher) readValues(p *pattern, i, from, to int) (values []string, scor
 	}
 	piece := p.source.Pieces[i+1]
 	for end := m.find(piece, from, to); end >= 0 && m.work > 0; end = m.find(piece, end+1, to) {
-		if !m.fits(p, i, m.text[from:end]) {
+		if !m.fits(p, i, from, end) {
 			continue
 		}
 		if rest, restScore := m.readValues(p, i+1, end+len(piece), to); rest != nil {
@@ -212,8 +212,9 @@ func (m *matcher) readValues(p *pattern, i, from, to int) (values []string, scor
 }
 
 // fits reports whether a pattern's i-th verb can have written a value.
-func (m *matcher) fits(p *pattern, i int, value string) bool {
+func (m *matcher) fits(p *pattern, i, from, to int) bool {
 	m.work--
+	value := m.text[from:to]
 	switch p.source.Verbs[i].Letter {
 	case 'd':
 		return value != "" && strings.Trim(value, "-0123456789") == ""
@@ -227,7 +228,8 @@ func (m *matcher) fits(p *pattern, i int, value string) bool {
 	// A format of few words, such as "%s does not exist", must not claim another program's sentence.
 	switch before := p.source.Pieces[i]; {
 	case p.shownAs[i] == translations.Nested || p.shownAs[i] == translations.Label:
-		return value != "" || before != ""
+		// A fragment at the start must leave alone the places that were put before it.
+		return before != "" || value != "" && (p.source.Verbs[i].Letter != 's' || m.find(": ", from, to) < 0)
 	case i == 0 && before == "":
 		return value != "" && (p.words > 3 || p.source.Pieces[1][0] != ' ' || isName(value))
 	case p.words < 2 && !strings.HasSuffix(before, ": "):

@@ -31,6 +31,7 @@ var examples = []struct{ name, english, chinese string }{
 	{"a message in quotes", `field "x: the name is empty": it is null`, `字段 "x: the name is empty"：it is null`},
 	{"a message in a row", `Wrote row: [1], [a: there is no script called x] is not a date`, `已写出行：[1], [a: there is no script called x] is not a date`},
 	{"alternatives", `AM or PM is expected at character 6`, `第 6 个字符处应为 AM 或 PM`},
+	{"a fragment after its place", `Fields, row 3: line 1: an operator is missing before (`, `字段，第 3 行：第 1 行：( 之前缺少运算符`},
 	{"PostgreSQL's", "ERROR: relation \"t\" does not exist (SQLSTATE 42P01), in: select 1\nfrom t", "ERROR: relation \"t\" does not exist (SQLSTATE 42P01)，出错的语句：select 1\nfrom t"},
 	{"SQLite's", `connection "db": table t already exists`, `连接 "db"：table t already exists`},
 }

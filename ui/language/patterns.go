@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"spoon/assets/translations"
 )
@@ -127,13 +129,27 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // render writes the translation around the values, which are in the order of the source's verbs.
 func (p *pattern) render(values []string) string {
-	var out strings.Builder
+	out := p.translation.Pieces[0]
 	for i, verb := range p.translation.Verbs {
-		out.WriteString(p.translation.Pieces[i])
-		out.WriteString(values[slices.IndexFunc(p.source.Verbs, func(v translations.Verb) bool { return v.Value == verb.Value })])
+		at := slices.IndexFunc(p.source.Verbs, func(v translations.Verb) bool { return v.Value == verb.Value })
+		if after := p.translation.Pieces[i+1]; verb.Letter == translations.Nested || verb.Letter == translations.Either {
+			out = closeUp(closeUp(out, values[at]), after)
+		} else {
+			out += values[at] + after
+		}
 	}
-	out.WriteString(p.translation.Pieces[len(p.translation.Verbs)])
-	return out.String()
+	return out
+}
+
+// closeUp joins two texts without the space, if any, that would stand between two Han characters.
+func closeUp(left, right string) string {
+	closedLeft, closedRight := strings.TrimSuffix(left, " "), strings.TrimPrefix(right, " ")
+	last, _ := utf8.DecodeLastRuneInString(closedLeft)
+	first, _ := utf8.DecodeRuneInString(closedRight)
+	if unicode.Is(unicode.Han, last) && unicode.Is(unicode.Han, first) {
+		return closedLeft + closedRight
+	}
+	return left + right
 }
 
 // endsOpen reports whether the pattern would take any text at its end for a value.
