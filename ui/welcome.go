@@ -13,6 +13,7 @@ import (
 
 	"spoon/assets/samples"
 	"spoon/graph"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
@@ -77,7 +78,7 @@ func (w *Window) sampleItem(sample samples.Sample) *widgets.Item {
 	return &widgets.Item{Label: lang.L(sample.Title), Detail: lang.L(sample.About), Icon: theme.Icon(sample.Icon), Activate: func() {
 		w.Background(func(context.Context) (func(), error) {
 			folder := filepath.Join(workspace.Folder(), "samples")
-			if err := samples.Unpack(folder); err != nil {
+			if err := samples.UnpackTranslated(folder, language.Text); err != nil {
 				return nil, err
 			}
 			return func() { w.Open(filepath.Join(folder, sample.File), nil) }, nil

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 )
 
 //go:embed *.ktr *.kjb *.csv
@@ -23,15 +25,37 @@ var All = []Sample{
 	{"daily-load.kjb", "A daily job", "Run two transformations, and handle failure.", "job/job"},
 }
 
+// Texts lists what people read in the samples: notes, descriptions, messages, and the names of steps and entries.
+func Texts() (texts []string) {
+	element := regexp.MustCompile(`<(?:note|description|message|logmessage|from|to)>([A-Z][^<]*)<`)
+	for _, sample := range All {
+		data, _ := files.ReadFile(sample.File) // embedded, so it is there
+		for _, found := range element.FindAllSubmatch(data, -1) {
+			texts = append(texts, string(found[1]))
+		}
+	}
+	return texts
+}
+
 // Unpack writes the samples and their data to a folder. Files that are there already may have been edited, and stay.
 func Unpack(folder string) error {
+	return UnpackTranslated(folder, func(text string) string { return text })
+}
+
+// UnpackTranslated is Unpack with the documents' Texts in another language.
+func UnpackTranslated(folder string, translate func(string) string) error {
+	var pairs []string
+	for _, text := range Texts() {
+		pairs = append(pairs, ">"+text+"<", ">"+translate(text)+"<")
+	}
+	translator := strings.NewReplacer(pairs...)
 	entries, err := files.ReadDir(".")
 	err = errors.Join(err, os.MkdirAll(folder, 0o700))
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		if _, missing := os.Stat(path); errors.Is(missing, fs.ErrNotExist) {
 			data, failure := files.ReadFile(entry.Name())
-			err = errors.Join(err, failure, os.WriteFile(path, data, 0o644))
+			err = errors.Join(err, failure, os.WriteFile(path, []byte(translator.Replace(string(data))), 0o644))
 		}
 	}
 	return err

@@ -32,7 +32,9 @@ var (
 	prose = regexp.MustCompile(`(^|[ (])[A-Za-z][a-z]+[:,]? |[ (][a-z]{2,}($|[ ,.:)])`)
 	// Whatever these are given is a message, be it one word.
 	takesMessage = strings.Fields(`Errorf Minimalf Basicf Detailedf Rowlevelf Logf errorf fail failed refuse invalid faultAt errorAt`)
-	oneWord      = regexp.MustCompile(`(^|[ (])[A-Za-z][a-z]{2,}`)
+	// These translate their labels, and the window translates the constants of these types.
+	takesLabel = strings.Fields(`L Edit edit forEach shortcutItem Status Relation Reason`)
+	oneWord    = regexp.MustCompile(`(^|[ (])[A-Za-z][a-z]{2,}`)
 )
 
 // areas name the files of messages by the folders that they serve. The first that fits counts.
@@ -111,6 +113,10 @@ func (f sourceFile) addString(e ast.Expr, stack []ast.Node) {
 				values = append(values, types.ExprString(value))
 			}
 		}
+	case *ast.ValueSpec:
+		if parent.Type != nil {
+			called = types.ExprString(parent.Type)
+		}
 	case *ast.KeyValueExpr:
 		if key := types.ExprString(parent.Key); parent.Key == e || key == "Help" {
 			return
@@ -124,7 +130,7 @@ func (f sourceFile) addString(e ast.Expr, stack []ast.Node) {
 	certain := called == "errors.New" || slices.Contains(takesMessage, method)
 	switch words := strings.Join(Parse(text).Pieces, "_"); {
 	case neverShown.MatchString(f.name):
-	case method == "L":
+	case slices.Contains(takesLabel, method):
 		f.add("window", literal(e))
 	case strings.HasPrefix(text, "internal error"), slices.Contains(codes, text):
 	case certain && oneWord.MatchString(words):

@@ -87,6 +87,7 @@ func collect(t *testing.T) *texts {
 	for _, sample := range samples.All {
 		x.add("window", sample.Title, sample.About)
 	}
+	x.add("samples", samples.Texts()...)
 	for _, each := range step.Types.All() {
 		x.addType(each.About, each.Schema())
 	}
@@ -180,7 +181,7 @@ func TestChineseCoversTheDesigner(t *testing.T) {
 	for _, file := range slices.Sorted(maps.Keys(keys)) {
 		for _, text := range keys[file] {
 			switch {
-			case file == "toolkit", file == "messages/system", x.literals[text]:
+			case file == "messages/system", x.literals[text]:
 			case file == "messages/assembled" && !slices.ContainsFunc(phrases(text), func(phrase string) bool { return !madeOf(phrase, known) }):
 			default:
 				t.Logf("stale in %s.json: %q", file, text)

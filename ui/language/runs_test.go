@@ -69,7 +69,7 @@ func TestRealRunsLeaveNoEnglish(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			folder := t.TempDir()
-			if err := samples.Unpack(folder); err != nil {
+			if err := samples.UnpackTranslated(folder, Text); err != nil {
 				t.Fatal(err)
 			}
 			if c.file != "" {

@@ -308,10 +308,7 @@ type Answer struct {
 // Ask shows a message. The first answer is Enter's; Esc gives none. Without answers it only informs.
 func Ask(c fyne.Canvas, title, message string, answers ...Answer) *Dialog {
 	var d *Dialog
-	options := DialogOptions{Title: title, Size: fyne.NewSize(480, 0), Content: &widget.Label{Text: message, Wrapping: fyne.TextWrapWord}}
-	if len(wrap(message, 440, 14)) > 14 {
-		options.Content, options.Size = container.NewVScroll(options.Content), fyne.NewSize(680, 460)
-	}
+	options := telling(title, message)
 	for i, answer := range answers {
 		give := func() { d.Close(); answer.Action() }
 		if i == 0 {
@@ -326,11 +323,20 @@ func Ask(c fyne.Canvas, title, message string, answers ...Answer) *Dialog {
 
 // ShowError tells of an error. One that was translated can be copied in English, to search for or to report.
 func ShowError(c fyne.Canvas, err error) *Dialog {
-	text, answers := language.Error(err), []Answer(nil)
+	text := language.Error(err)
+	options := telling(lang.L("Error"), text)
 	if text != err.Error() {
-		answers = []Answer{{lang.L("OK"), func() {}}, {lang.L("Copy in English"), func() { clipboard().SetContent(err.Error()) }}}
+		options.Buttons = append(options.Buttons, NewButton(lang.L("Copy in English"), func() { clipboard().SetContent(err.Error()) }))
 	}
-	return Ask(c, lang.L("Error"), text, answers...)
+	return ShowDialog(c, options)
+}
+
+func telling(title, message string) DialogOptions {
+	options := DialogOptions{Title: title, Size: fyne.NewSize(480, 0), Content: &widget.Label{Text: message, Wrapping: fyne.TextWrapWord}}
+	if len(wrap(message, 440, 14)) > 14 {
+		options.Content, options.Size = container.NewVScroll(options.Content), fyne.NewSize(680, 460)
+	}
+	return options
 }
 
 // AskText asks for one line of text. An error from given keeps the question open.
