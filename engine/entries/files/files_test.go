@@ -158,7 +158,7 @@ func TestATimeWithNoZoneInAnArchiveIsLocal(t *testing.T) {
 	w := zip.NewWriter(&archive)
 	const march7, at0030 = (2021-1980)<<9 | 3<<5 | 7, 30 << 5
 	for _, header := range []*zip.FileHeader{
-		{Name: "windows.txt", ModifiedDate: march7, ModifiedTime: at0030}, //nolint:staticcheck // as Explorer writes it
+		{Name: "windows.txt", ModifiedDate: march7, ModifiedTime: at0030}, // as Explorer writes it
 		{Name: "unix.txt", Modified: time.Date(2021, 3, 7, 5, 30, 0, 0, time.UTC)},
 	} {
 		if _, err := w.CreateHeader(header); err != nil {

@@ -34,5 +34,5 @@ func (s *Abort) Run(c *entry.Context) (bool, error) {
 	if s.Message != "" {
 		return false, logs.Verbatim(s.Message)
 	}
-	return false, errors.New("Aborting the job") //nolint:staticcheck // it is a log line
+	return false, errors.New("Aborting the job")
 }
