@@ -44,10 +44,11 @@ type dialect struct {
 
 	// plainTable gives a row when writing many rows at once to a table, given as schema and name, does
 	// what writing them one by one does, and can be undone: it has no triggers, rules or keys into itself.
-	plainTable string
-	inOrder    bool // many rows at once are still written one by one, so that any table will do
-	unions     bool // look-ups can be joined with UNION ALL
-	catalog    catalog
+	plainTable   string
+	inOrder      bool // many rows at once are still written one by one, so that any table will do
+	locksScanned bool // a change of many rows may scan the table, and then locks all that it passes
+	unions       bool // look-ups can be joined with UNION ALL
+	catalog      catalog
 
 	columnType   func(d *Database, m value.Meta) string
 	keyType      string // of a technical key that the step fills

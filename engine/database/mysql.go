@@ -44,6 +44,7 @@ func mysqlDialect() *dialect {
 		truncate:     "TRUNCATE TABLE %s",
 		nextValue:    "SELECT NEXT VALUE FOR %s",
 		lastInsertID: true,
+		locksScanned: true,
 		unions:       true,
 		lockTable:    "DO GET_LOCK(MD5(%q), 3600)",
 

@@ -245,12 +245,22 @@ func TestALostConnectionIsNoRefusal(t *testing.T) {
 func TestAQueryCanBeStopped(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
 		db := fresh(t)
-		s := db.Open(nil)
-		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-		defer cancel()
 		endless := db.Pick("SELECT pg_sleep(3600)", "SELECT SLEEP(3600)", "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT COUNT(*) FROM r")
-		if _, err := s.Rows(ctx, s.Once(endless, nil), 0); err != context.DeadlineExceeded { //nolint:errorlint // it must not be dressed up as the database's
-			t.Errorf("the query gave %v", err)
+		for way := range 3 {
+			s := db.Open(nil)
+			ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+			var err error
+			switch way {
+			case 0:
+				_, err = s.Rows(ctx, s.Once(endless, nil), 0)
+			case 1:
+				_, err = s.Exec(ctx, endless)
+			default:
+				_, err = s.Do(ctx, s.Once(endless, nil))
+			}
+			if cancel(); err != context.DeadlineExceeded { //nolint:errorlint // it must not be dressed up as the database's
+				t.Errorf("way %d gave %v", way, err)
+			}
 		}
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 // findTogether makes look-ups as the branches of a union, each of which keeps its own conditions, order and limit.
 func (l *driverLink) findTogether(ctx context.Context, calls []Call, found *finder) error {
-	const mostBranches = 64
+	const mostBranches, longestSQL = 64, 1 << 20
 	st := calls[0].Statement
 	b := st.asBranch()
 	if b.from == "" || b.limited && found.limit > 0 || len(st.params) == 0 {
@@ -27,7 +27,7 @@ func (l *driverLink) findTogether(ctx context.Context, calls []Call, found *find
 	if !b.limited { // a branch with no limit loses its order
 		limit = fmt.Sprint("LIMIT ", cmp.Or(found.limit, math.MaxInt32))
 	}
-	union := joint{most: min(mostBranches, fitting(st, mostMySQLParameters)), limit: found.limit, sql: func(n int) string {
+	union := joint{most: min(mostBranches, longestSQL/len(st.SQL), fitting(st, mostMySQLParameters)), limit: found.limit, sql: func(n int) string {
 		return numbered(n, " UNION ALL ", func(i int) string { return fmt.Sprintf("(%s, %d %s\n%s)", b.list, i, b.from, limit) })
 	}}
 	return union.inPieces(calls[len(found.ends):], func(joined Call, n int) error { return l.findBranches(ctx, joined, n, found) })

@@ -16,6 +16,8 @@ type Writer struct {
 	Tolerant   bool  // the caller goes on after a refusal, so the calls before it must stay
 	// Alone says that nothing else in the run uses the table, so that commits that follow each other may be merged.
 	Alone bool
+	// Contended says that others in the run change the table, so that no row may be locked that single calls would not lock.
+	Contended bool
 
 	uncommitted int64
 	singly      int // calls still to be made one by one, after a failed attempt
@@ -68,7 +70,7 @@ func (w *Writer) writeTogether(ctx context.Context, calls []Call, independent bo
 		return 0, nil
 	}
 	groups := byStatement(calls[:n], independent)
-	if groups == nil {
+	if groups == nil || w.Contended && !s.whole && s.dialect.locksScanned && groups[len(groups)-1][0].Statement.kind != insertKind {
 		w.singly = n
 		return 0, nil
 	}

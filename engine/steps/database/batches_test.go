@@ -199,6 +199,34 @@ func TestSeveralStepsOnOneTable(t *testing.T) {
 	})
 }
 
+// MySQL scans a small table for a change of many rows, and would keep the other step from every row until the commit.
+func TestAStepLocksNoRowThatItDoesNotChange(t *testing.T) {
+	const set = "<commit>1000</commit><lookup><table>t</table>" + byID + "<value><name>n</name><rename>id</rename></value></lookup>"
+	for _, id := range []string{"Update", "Delete"} {
+		db, f := dbtest.MariaDB(t).Exec("CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER); INSERT INTO t SELECT seq, 0 FROM seq_1_to_50"), steptest.NewFlow(t)
+		probed := make(chan struct{})
+		f.Root().AddChild(db.Element())
+		f.Step("in", steptest.Do(func(c *step.Context) error {
+			err := c.Send(counted(t, 40))
+			<-probed
+			return err
+		}))
+		f.Step("change", fromXML(t, id, set))
+		f.Step("other", fromXML(t, "Delete", set))
+		f.Step("probe", steptest.Do(func(c *step.Context) error {
+			defer close(probed)
+			if _, err := c.Next(); err != nil {
+				return err
+			}
+			_, err := db.Open(nil).Exec(c.Ctx, "SELECT n FROM t WHERE id = 50 FOR UPDATE NOWAIT")
+			return err
+		}))
+		if f.Hops("in", "change", "probe", "other"); f.Run().Result.Errors > 0 {
+			t.Errorf("%s has locked another row", id)
+		}
+	}
+}
+
 func TestATableCanBeReadWhileItIsWritten(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
 		db, f := fresh(t).Exec("CREATE TABLE t (id INTEGER); INSERT INTO t VALUES (1), (2), (3), (4), (5), (6), (7), (8), (9), (10), (11), (12), (13)"), steptest.NewFlow(t)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -83,6 +84,19 @@ func tableColumns(d *step.Design, connection, schema, table string) ([]database.
 
 // alone reports whether nothing else in the transformation seems to use the table.
 func alone(c *step.Context, table string) bool {
+	return c.Copies == 1 && len(otherUsers(c, table)) == 0
+}
+
+// contended reports whether something else in the transformation may change the table.
+func contended(c *step.Context, table string) bool {
+	return c.Copies > 1 || slices.ContainsFunc(otherUsers(c, table), func(id string) bool {
+		kind, known := step.Types.Lookup(id)
+		return !known || kind.SideEffects
+	})
+}
+
+// otherUsers gives the types of the other steps that name the table.
+func otherUsers(c *step.Context, table string) (types []string) {
 	table = strings.ToLower(strings.Trim(table, "\"`[]"))
 	for _, node := range c.Doc.Nodes() {
 		el := node.Element()
@@ -91,11 +105,11 @@ func alone(c *step.Context, table string) bool {
 		}
 		for _, path := range []string{"table", "lookup/table", "sql"} {
 			if strings.Contains(strings.ToLower(c.Vars.Expand(spec.TextAt(el, path))), table) {
-				return false
+				types = append(types, node.Type())
 			}
 		}
 	}
-	return c.Copies == 1
+	return types
 }
 
 // pick is some of a batch's columns, in any order and with repeats, as a statement's arguments.

@@ -1,6 +1,8 @@
 package database
 
 import (
+	"time"
+
 	"spoon/engine/database"
 	"spoon/engine/row"
 )
@@ -16,14 +18,24 @@ type matcher struct {
 	window int
 }
 
+// nextWindow is how many calls to make at once after so many.
+func nextWindow(window int, wereSlow bool) int {
+	const widest = 256
+	if wereSlow {
+		return window / 2
+	}
+	return min(2*max(window, 1), widest)
+}
+
 // run goes through args from a row on. When one is refused it stops, and gives that row.
 func (m *matcher) run(st *database.Statement, args *row.Batch, from int) (at int, err error) {
-	const widest, roomy = 256, 4 * row.BatchSize
+	const roomy, slow = 4 * row.BatchSize, 2 * time.Second // well within a socket timeout
 	for at = from; at < args.Len && err == nil; {
 		var done, results int
 		if m.c.Ctx.Err() != nil {
 			return at, m.c.Ctx.Err()
 		}
+		began := time.Now()
 		if m.window <= 1 {
 			if results, err = m.one(database.Call{Statement: st, Args: args, Row: at}, at); err == nil {
 				done = 1
@@ -32,7 +44,7 @@ func (m *matcher) run(st *database.Statement, args *row.Batch, from int) (at int
 			done, results, err = m.several(st, args.Slice(at, min(args.Len, at+m.window)), at)
 		}
 		at += done
-		m.window = min(widest, 2*max(m.window, 1), roomy*done/(results+1))
+		m.window = min(nextWindow(m.window, time.Since(began) > slow), roomy*done/(results+1))
 	}
 	return at, err
 }

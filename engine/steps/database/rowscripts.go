@@ -72,8 +72,10 @@ func (r *scriptRunner) runBatch(b *row.Batch) error {
 
 // catchUp makes the calls of the rows before end. Only quick ones are sent far ahead, so that rows flow and a stop is heard.
 func (r *scriptRunner) catchUp(b *row.Batch, end int) error {
-	const quick, widest = 50 * time.Millisecond, 256
 	calls, began := r.ahead, time.Now()
+	if len(calls) == 0 {
+		return nil
+	}
 	for r.ahead = r.ahead[:0]; len(calls) > 0; {
 		first := end - len(calls)
 		done, failure := r.commits.Write(r.ctx, calls, false)
@@ -89,9 +91,7 @@ func (r *scriptRunner) catchUp(b *row.Batch, end int) error {
 		}
 		calls = calls[done+1:]
 	}
-	if r.window = min(2*max(r.window, 1), widest); time.Since(began) > quick {
-		r.window /= 4
-	}
+	r.window = nextWindow(r.window, time.Since(began) > stopGrace/2)
 	return nil
 }
 

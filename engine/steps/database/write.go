@@ -20,7 +20,7 @@ type writer struct {
 // newWriter takes Kettle's commit size, where 0 commits every change.
 func newWriter(s *session, table string, commitSize int64, code string) *writer {
 	return &writer{session: s, code: code, changes: &database.Writer{
-		Session: s.Session, CommitSize: max(commitSize, 1), Tolerant: s.c.HasErrorHop(), Alone: alone(s.c, table),
+		Session: s.Session, CommitSize: max(commitSize, 1), Tolerant: s.c.HasErrorHop(), Alone: alone(s.c, table), Contended: contended(s.c, table),
 	}}
 }
 
