@@ -21,6 +21,7 @@ import (
 	"spoon/ui/settings"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
+	"spoon/ui/workspace"
 )
 
 // formHooks is where each file adds, in its init, to the dialog of a step or entry or, with a nil node, of the document.
@@ -43,10 +44,11 @@ func (e *Editor) formOptions(node *graph.Node) forms.Options {
 // EditNode opens the dialog of a step or entry.
 func (e *Editor) EditNode(node *graph.Node) *forms.Form {
 	w, options, kind := e.Window, e.formOptions(node), node.Type()
-	options.Size, options.OnResized = w.state.Dialogs[kind], func(size fyne.Size) {
-		sizes := map[string]fyne.Size{}
+	options.Size, options.Maximised = w.state.Dialogs[kind].Size, w.state.Dialogs[kind].Maximised
+	options.OnResized = func(size fyne.Size, maximised bool) {
+		sizes := map[string]workspace.DialogSize{}
 		maps.Copy(sizes, w.state.Dialogs)
-		sizes[kind], w.state.Dialogs = size, sizes
+		sizes[kind], w.state.Dialogs = workspace.DialogSize{Size: size, Maximised: maximised}, sizes
 	}
 	e.Canvas.MouseOut() // or its tooltip would stay, behind the dialog
 	e.form = forms.EditNode(w.Canvas(), node, options)

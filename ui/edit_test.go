@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"spoon/engine/catalog"
 	"spoon/engine/logtable"
@@ -211,13 +210,13 @@ func TestAStepDroppedOnAHopSplitsItAfterAQuestion(t *testing.T) {
 	d.Press(fyne.KeyEscape)
 	d.equal("steps after Esc", len(doc.Nodes()), 3)
 	d.equal("hops before the next answer", drop(128), 2)
-	uitest.Find[*widget.Check](d.UI)[len(uitest.Find[*widget.Check](d.UI))-1].SetChecked(true)
+	uitest.Find[*widgets.Check](d.UI)[len(uitest.Find[*widgets.Check](d.UI))-1].SetChecked(true)
 	d.click("Split")
 	d.equal("hops after it", len(doc.Hops()), 3)
 	d.equal("hops with no question", drop(224), 5)
 
 	d.command("Options…")
-	for _, check := range uitest.Find[*widget.Check](d.UI) {
+	for _, check := range uitest.Find[*widgets.Check](d.UI) {
 		if check.Text == "Ask before splitting a hop" {
 			check.SetChecked(true)
 		}

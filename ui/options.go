@@ -18,9 +18,9 @@ func init() {
 }
 
 func (w *Window) editOptions() {
-	ask := &widget.Check{Text: lang.L("Ask before splitting a hop"), Checked: !w.state.SplitUnasked}
-	toggles := &widget.Check{Text: lang.L("A click on a hop enables or disables it, as in Kettle"), Checked: w.state.ClickToggles}
-	minimap := &widget.Check{Text: lang.L("Minimap"), Checked: !w.state.HideMinimap}
+	ask := widgets.NewCheck(lang.L("Ask before splitting a hop"), !w.state.SplitUnasked, nil)
+	toggles := widgets.NewCheck(lang.L("A click on a hop enables or disables it, as in Kettle"), w.state.ClickToggles, nil)
+	minimap := widgets.NewCheck(lang.L("Minimap"), !w.state.HideMinimap, nil)
 	widgets.ShowDialog(w.Canvas(), widgets.DialogOptions{
 		Title: lang.L("Options"), Size: fyne.NewSize(420, 0), OnClosed: w.focusEditor,
 		Content: container.NewVBox(ask, toggles, minimap, widgets.NewCaption(lang.L("The theme and the language are in the View menu."), theme.Muted)),
@@ -41,7 +41,7 @@ func (e *Editor) askToSplit(hop *graph.Hop, node *graph.Node) bool {
 		return false
 	}
 	question := lang.L("Split the hop {{.Hop}}, and put {{.Name}} in between?", map[string]string{"Hop": hopName(hop), "Name": node.Name()})
-	never := &widget.Check{Text: lang.L("Don't ask again")}
+	never := widgets.NewCheck(lang.L("Don't ask again"), false, nil)
 	widgets.ShowDialog(w.Canvas(), widgets.DialogOptions{
 		Title: lang.L("Split the hop"), Confirm: lang.L("Split"), Size: fyne.NewSize(480, 0), OnClosed: w.focusEditor,
 		Content: container.NewVBox(&widget.Label{Text: question, Wrapping: fyne.TextWrapWord}, never),

@@ -62,7 +62,7 @@ func (f *Form) show(first *control) {
 	}
 	options := widgets.DialogOptions{
 		Title: f.options.Title, Icon: f.options.Icon, Help: f.options.Help + settingsHelp(f.original.Schema), Confirm: f.options.Confirm,
-		Content: content, Size: size.Max(f.options.Size), Focus: f.sheet.firstInput,
+		Content: content, Size: size.Max(f.options.Size), Maximised: f.options.Maximised, Focus: f.sheet.firstInput,
 		OnConfirm: f.confirm, OnCancel: f.mayCancel, OnEscape: f.mayEscape, OnClosed: f.options.OnClosed, OnResized: f.options.OnResized,
 	}
 	for _, action := range slices.Concat(f.options.Actions, f.ownActions()) {

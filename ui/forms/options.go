@@ -18,15 +18,16 @@ import (
 // Options is what a form gets from its caller; all of it is optional. Texts are shown as they are.
 // The functions that take a context run off the UI goroutine, and it ends when the dialog closes.
 type Options struct {
-	Title   string
-	Icon    fyne.Resource
-	Help    string    // Markdown
-	Confirm string    // OK's label
-	Strict  bool      // settings that do not validate are refused, where a step may be left unfinished
-	Intro   string    // a line over the settings
-	Only    []string  // the settings to show, by name, on one page; nil for all
-	Size    fyne.Size // the least
-	Actions []Action
+	Title     string
+	Icon      fyne.Resource
+	Help      string    // Markdown
+	Confirm   string    // OK's label
+	Strict    bool      // settings that do not validate are refused, where a step may be left unfinished
+	Intro     string    // a line over the settings
+	Only      []string  // the settings to show, by name, on one page; nil for all
+	Size      fyne.Size // the least
+	Maximised bool
+	Actions   []Action
 
 	Tabs     []*container.TabItem
 	TabsAt   int    // their place among the settings' own; 0 for the end
@@ -52,7 +53,7 @@ type Options struct {
 	// Without it, a setting called Name does, or else the title.
 	SecretOwner string
 	OnClosed    func()
-	OnResized   func(fyne.Size)
+	OnResized   func(size fyne.Size, maximised bool)
 }
 
 // Draft is a private copy of what a form holds, for work off the UI goroutine. Typed passwords are still in it.

@@ -21,13 +21,14 @@ import (
 
 // DialogOptions describes a dialog. Its texts are shown as they are, so the caller translates them.
 type DialogOptions struct {
-	Title   string
-	Icon    fyne.Resource
-	Content fyne.CanvasObject
-	Size    fyne.Size // at first; it grows to what the content needs, and shrinks to the window
-	Focus   fyne.Focusable
-	Help    string              // Markdown, behind a Help button and F1
-	Buttons []fyne.CanvasObject // on the left of the footer
+	Title     string
+	Icon      fyne.Resource
+	Content   fyne.CanvasObject
+	Size      fyne.Size // at first; it grows to what the content needs, and shrinks to the window
+	Maximised bool
+	Focus     fyne.Focusable
+	Help      string              // Markdown, behind a Help button and F1
+	Buttons   []fyne.CanvasObject // on the left of the footer
 
 	// OnConfirm is called for OK and Enter. An error is shown, and keeps the dialog open.
 	// Without OnConfirm there is only a Close button.
@@ -36,7 +37,7 @@ type DialogOptions struct {
 	OnCancel  func() bool // may keep the dialog open, by returning false
 	OnEscape  func() bool // is asked first for Esc, which may have been meant for something else
 	OnClosed  func()
-	OnResized func(fyne.Size) // is told the Size that would open it as the user has left it
+	OnResized func(size fyne.Size, maximised bool) // is called on closing, if the user has changed either
 	// OnExecute, in place of OnConfirm, is called for Ctrl+Enter. The dialog stays open, and Enter alone does nothing.
 	OnExecute func()
 }
@@ -208,8 +209,8 @@ func (d *Dialog) Close() {
 	if at >= 0 {
 		d.remove(overlays[at], overlays[at+1:])
 	}
-	if size := d.frame.chosen(); d.options.OnResized != nil && size != d.options.Size {
-		d.options.OnResized(size)
+	if f := d.frame; d.options.OnResized != nil && (f.wanted != d.options.Size || f.maximised != d.options.Maximised) {
+		d.options.OnResized(f.wanted, f.maximised)
 	}
 	if d.options.OnClosed != nil {
 		d.options.OnClosed()

@@ -31,7 +31,7 @@ const (
 )
 
 func newFrame(d *Dialog) *frame {
-	f := &frame{dialog: d, wanted: d.options.Size, icon: widget.NewIcon(d.options.Icon)}
+	f := &frame{dialog: d, wanted: d.options.Size, maximised: d.options.Maximised, icon: widget.NewIcon(d.options.Icon)}
 	f.close = newEntryIcon(fynetheme.WindowCloseIcon(), "", d.Cancel)
 	f.handles = []*handle{
 		{cursor: desktop.DefaultCursor, dragged: f.move, doubled: func() { f.maximised = !f.maximised; f.Refresh() }},
@@ -54,14 +54,6 @@ func (f *frame) move(by fyne.Delta) {
 func (f *frame) grow(dx, dy float32) {
 	f.wanted, f.maximised = f.size.AddWidthHeight(dx, dy-f.statusHeight()), false
 	f.refit()
-}
-
-// chosen is the size that the user has given the panel, or else the one that it opened with.
-func (f *frame) chosen() fyne.Size {
-	if f.maximised {
-		return f.size
-	}
-	return f.wanted
 }
 
 // refit takes the panel's new size, and keeps its top left corner in place.

@@ -29,15 +29,21 @@ type State struct {
 	Sidebar       float32 // its width
 	Results       float32 // their height
 	HideMinimap   bool
-	SplitUnasked  bool                 // a step dropped on a hop splits it without a question
-	RunUnasked    bool                 // F9 skips the run options
-	ClickToggles  bool                 // a click on a hop enables or disables it
-	Dialogs       map[string]fyne.Size // the sizes that the user gave them, by the type of step or entry; replaced, never changed
+	SplitUnasked  bool                  // a step dropped on a hop splits it without a question
+	RunUnasked    bool                  // F9 skips the run options
+	ClickToggles  bool                  // a click on a hop enables or disables it
+	Dialogs       map[string]DialogSize // by the type of step or entry; replaced, never changed
 	Project       string
 	Recent        []string
 	Tabs          []string
 	Current       string
 	LeftRun       string // the id of the run that was last left to the cluster
+}
+
+// DialogSize is how the user has left a dialog.
+type DialogSize struct {
+	Size      fyne.Size
+	Maximised bool
 }
 
 func statePath() string { return filepath.Join(Folder(), "state.json") }
