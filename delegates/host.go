@@ -43,7 +43,7 @@ func (h *localHost) Run(ctx context.Context, child host.Child) (result.Result, e
 		}
 		return record.End(j.Run(ctx)), nil
 	}
-	t, record, err := newTrans(ctx, trans.Options{Scope: child.Scope, Previous: child.Previous})
+	t, record, err := newTrans(ctx, trans.Options{Scope: child.Scope, Previous: child.Previous, OmitAfter: trans.WholeRows})
 	if err != nil {
 		return result.Result{}, err
 	}

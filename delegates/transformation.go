@@ -53,11 +53,14 @@ func startTransformation(ctx context.Context, doc *graph.Document, config TransE
 		return nil, err
 	}
 	r := &transRun{localRun: local, config: config, kept: map[string]*sample{}}
-	r.trans, r.record, err = newTrans(ctx, trans.Options{
+	options := trans.Options{
 		Scope: r.scope, Previous: config.Previous, SafeMode: config.SafeMode,
 		Preview: config.Preview, PreviewEffects: config.PreviewEffects, Tap: r.tap, HopTap: config.HopTap, ReadTap: r.readTap,
-	})
-	if err != nil {
+	}
+	if config.Tap == nil && len(config.Preview) == 0 {
+		options.OmitAfter = trans.WholeRows + int64(config.KeepRows)
+	}
+	if r.trans, r.record, err = newTrans(ctx, options); err != nil {
 		return nil, err
 	}
 	r.control, r.status = r.trans, execution.Initializing

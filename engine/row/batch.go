@@ -67,6 +67,34 @@ func (b *Batch) Keep(places []int32) *Batch {
 	return b.Take(places)
 }
 
+// Omit is b with the marked columns omitted.
+func (b *Batch) Omit(marks []bool) *Batch {
+	if marks == nil || len(marks) != len(b.Columns) {
+		return b
+	}
+	columns := slices.Clone(b.Columns)
+	for i, column := range columns {
+		if marks[i] && !column.Omitted {
+			columns[i] = value.Omit(column.Type, b.Len)
+		}
+	}
+	return &Batch{Layout: b.Layout, Columns: columns, Len: b.Len}
+}
+
+// WithoutOmitted takes out of batches with one layout each field that any of them omits.
+func WithoutOmitted(batches []*Batch) (kept []*Batch) {
+	var places []int
+	for at := 0; len(batches) > 0 && at < batches[0].Layout.Len(); at++ {
+		if !slices.ContainsFunc(batches, func(b *Batch) bool { return at >= len(b.Columns) || b.Columns[at].Omitted }) {
+			places = append(places, at)
+		}
+	}
+	for _, b := range batches {
+		kept = append(kept, &Batch{Layout: b.Layout.Select(places), Columns: b.Select(places), Len: b.Len})
+	}
+	return kept
+}
+
 // Detach is a copy that keeps no reader's buffer alive, for a step that holds rows for long.
 func (b *Batch) Detach() *Batch { return b.mapped(b.Len, (*value.Column).Detach) }
 
@@ -108,7 +136,9 @@ func (b *Batch) TextAt(env *value.Env, i, at int) (string, error) {
 func (b *Batch) Describe(i int) string {
 	parts := make([]string, len(b.Columns))
 	for f, column := range b.Columns {
-		parts[f] = "[" + value.Display(column.Value(i)) + "]"
+		if parts[f] = "[…]"; !column.Omitted {
+			parts[f] = "[" + value.Display(column.Value(i)) + "]"
+		}
 	}
 	return strings.Join(parts, ", ")
 }

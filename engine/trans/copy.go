@@ -32,6 +32,8 @@ type stepCopy struct {
 	dealer   dealer
 	errorHop *errorHop
 	feedback feedback
+	omitting bool // it has been given rows with omitted fields
+	omitter  omitter
 	inner    *inner // the transformation that it is running, if any
 
 	// Guarded by t.mu.

@@ -15,12 +15,13 @@ import (
 
 // stream reads one or more row sets, taking from each in turn.
 type stream struct {
-	c     *stepCopy
-	name  string
-	sets  []*rowSet
-	turn  int
-	union union
-	order smallOrder
+	c       *stepCopy
+	name    string
+	sets    []*rowSet
+	turn    int
+	union   union
+	order   smallOrder
+	omitter omitter
 }
 
 var errWouldWait = errors.New("no rows are ready")
@@ -83,7 +84,10 @@ func (s *stream) Next() (*row.Batch, error) {
 			return nil, err
 		}
 	}
-	return s.union.fit(c, set.from.name, b)
+	if b, err = s.union.fit(c, set.from.name, b); err != nil {
+		return nil, err
+	}
+	return s.omitFromInput(b, read), nil
 }
 
 func (s *stream) take(mayWait bool) (*rowSet, queued, error) {

@@ -71,6 +71,7 @@ func (c *stepCopy) HasTarget(target string) bool { return c.routeTo(target) != n
 
 func (c *stepCopy) Send(b *row.Batch) error {
 	partitioned := slices.ContainsFunc(c.routes, func(r *route) bool { return r.partitioning != nil })
+	b = c.omitFromOutput(b)
 	c.observe(b)
 	return c.emit(b, func(b *row.Batch) (int, error) {
 		if !partitioned && !c.dealer.copies {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"spoon/engine/analysis"
 	"spoon/engine/row"
@@ -36,7 +37,7 @@ func (t *Trans) plan() error {
 	if err != nil {
 		return err
 	}
-	t.byNode = map[*graph.Node][]*stepCopy{}
+	t.byNode, t.needs = map[*graph.Node][]*stepCopy{}, sync.OnceValue(t.findNeeds)
 	var faults []error
 	for _, node := range nodes {
 		if err := t.addStep(node); err != nil {

@@ -37,6 +37,9 @@ type Options struct {
 	HopTap func(from, to string, b *row.Batch)
 	// ReadTap is Tap for the batches that a step reads.
 	ReadTap func(step string, copyNr int, b *row.Batch)
+	// OmitAfter, when set, is after how many rows a step is given only the fields that it and later steps need.
+	// It never changes a result, but the taps see it.
+	OmitAfter int64
 	// BatchSize, when set, is the most rows in a batch. It never changes a result.
 	BatchSize int
 }
@@ -57,7 +60,8 @@ type Trans struct {
 	common   common
 	release  func() bool   // from the context that it was started with
 	outer    *step.Context // the step copy that it is nested in, or nil
-	harmless bool          // steps with side effects only pass their rows on
+	needs    func() *needs
+	harmless bool // steps with side effects only pass their rows on
 
 	// mu guards the row sets, the copies' states and what follows. Rows move a batch at a time, so one lock is enough.
 	mu       sync.Mutex

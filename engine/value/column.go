@@ -11,6 +11,7 @@ import (
 // A null's place there holds the zero value. Once sent on, a column is never changed.
 type Column struct {
 	Type     Type
+	Omitted  bool      // it is from Omit
 	Nulls    []bool    // nil when no value is null
 	Ints     []int64   // Integer; Boolean as 0 or 1; Date and Timestamp as milliseconds since 1970
 	Nanos    []int32   // Timestamp only: nanoseconds within the millisecond
@@ -81,7 +82,7 @@ func (c *Column) IsNull(i int) bool { return c.Nulls != nil && c.Nulls[i] }
 
 // SetNull marks value i, which must still be zero, as null.
 func (c *Column) SetNull(i int) {
-	if c.Nulls == nil {
+	if c.own(); c.Nulls == nil {
 		c.Nulls = make([]bool, c.Len())
 	}
 	c.Nulls[i] = true
@@ -109,7 +110,7 @@ func (c *Column) Value(i int) Value {
 
 // Set stores v at i. A value of another type is a bug in the caller, and panics rather than be misread.
 func (c *Column) Set(i int, v Value) {
-	if c.AsRead != nil {
+	if c.own(); c.AsRead != nil {
 		c.AsRead[i] = ""
 	}
 	switch {

@@ -11,7 +11,7 @@ import (
 // Slice is the values from i up to j. It shares c's memory.
 func (c *Column) Slice(i, j int) *Column {
 	return &Column{
-		Type: c.Type, Nulls: cut(c.Nulls, i, j), Ints: cut(c.Ints, i, j), Nanos: cut(c.Nanos, i, j),
+		Type: c.Type, Omitted: c.Omitted, Nulls: cut(c.Nulls, i, j), Ints: cut(c.Ints, i, j), Nanos: cut(c.Nanos, i, j),
 		Floats: cut(c.Floats, i, j), Strings: cut(c.Strings, i, j), Decimals: cut(c.Decimals, i, j), AsRead: cut(c.AsRead, i, j),
 	}
 }
@@ -25,6 +25,9 @@ func cut[T any](s []T, i, j int) []T {
 
 // Take gathers the values at the given places into a new column. A negative place gives null.
 func (c *Column) Take(places []int32) *Column {
+	if c.Omitted {
+		return Omit(c.Type, len(places))
+	}
 	out := &Column{
 		Type: c.Type, Nulls: gather(c.Nulls, places), Ints: gather(c.Ints, places), Nanos: gather(c.Nanos, places),
 		Floats: gather(c.Floats, places), Strings: gather(c.Strings, places), Decimals: gather(c.Decimals, places),
@@ -53,6 +56,7 @@ func gather[T any](s []T, places []int32) []T {
 
 // AppendColumn adds all of other's values, which have c's type, at the end.
 func (c *Column) AppendColumn(other *Column) {
+	c.own()
 	c.Nulls = appendOptional(c.Nulls, c.Len(), other.Nulls, other.Len())
 	c.AsRead = appendOptional(c.AsRead, c.Len(), other.AsRead, other.Len())
 	c.Ints = append(c.Ints, other.Ints...)
@@ -86,6 +90,9 @@ func (c *Column) Clone() *Column {
 // Detach is a copy that keeps nothing else alive. Strings and BigNumbers are often cut from a reader's
 // whole buffer, so a step that holds rows for long detaches them.
 func (c *Column) Detach() *Column {
+	if c.Omitted {
+		return Omit(c.Type, c.Len())
+	}
 	out := c.Clone()
 	out.AsRead = slices.Clone(c.AsRead)
 	for _, texts := range [][]string{out.Strings, out.AsRead} {
@@ -105,6 +112,9 @@ func (c *Column) Detach() *Column {
 
 // Size estimates the bytes of memory that the column holds.
 func (c *Column) Size() int {
+	if c.Omitted {
+		return 0
+	}
 	const decimalSize = 64
 	size := len(c.Nulls) + 8*len(c.Ints) + 4*len(c.Nanos) + 8*len(c.Floats) + decimalSize*len(c.Decimals)
 	for _, texts := range [][]string{c.Strings, c.AsRead} {

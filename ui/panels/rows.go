@@ -216,9 +216,12 @@ func (g *grid) cell(at, column int) widgets.Cell {
 		at = g.order[at]
 	}
 	n := sort.SearchInts(g.ends, at+1)
-	v := g.Rows[n].Columns[column].Value(at - g.ends[n] + g.Rows[n].Len)
+	values := g.Rows[n].Columns[column]
+	v := values.Value(at - g.ends[n] + g.Rows[n].Len)
 	cell := widgets.Cell{Text: g.text(column, v), Fill: changeFill(g.isChanged(column))}
-	if v.IsNull() {
+	if values.Omitted {
+		cell.Text, cell.Color = lang.L("<not needed later>"), theme.Muted
+	} else if v.IsNull() {
 		cell.Text, cell.Color = "<null>", theme.Muted
 	}
 	if g.MarkLast && at == g.ends[len(g.ends)-1]-1 {

@@ -70,7 +70,7 @@ func encoderOf(env *value.Env, field value.Meta) *value.KeyEncoder {
 func cells(rows []*row.Batch, at int) iter.Seq2[*value.Column, int] {
 	return func(yield func(*value.Column, int) bool) {
 		for _, b := range rows {
-			for i := range b.Len {
+			for i := 0; i < b.Len && !b.Columns[at].Omitted; i++ {
 				if !yield(b.Columns[at], i) {
 					return
 				}
@@ -94,6 +94,9 @@ func Changed(env *value.Env, in, out []*row.Batch) []bool {
 			continue
 		}
 		old, now := firstKeys(env, in, was, n), firstKeys(env, out, at, n)
+		if len(old) < n || len(now) < n { // some were omitted
+			continue
+		}
 		differs[at] = !slices.Equal(old, now)
 		paired = paired || !differs[at] && (n == 1 || len(slices.Compact(now)) > n/2)
 	}

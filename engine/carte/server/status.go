@@ -147,7 +147,7 @@ func (s *Server) sniff(c *call) error {
 			return refusal{http.StatusNotFound, err}
 		}
 	}
-	table := message.TableOf(rows)
+	table := message.TableOf(row.WithoutOmitted(rows))
 	return c.sendXML(http.StatusOK, message.Sniffed{Fields: table.Fields, Count: len(table.Rows), Rows: table.Rows})
 }
 

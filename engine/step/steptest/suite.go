@@ -14,7 +14,8 @@ import (
 )
 
 // Check runs each case through the suite that every step passes. The wanted rows must come at any batch size
-// and with no memory to spare, under the declared layout, from settings that survive being saved.
+// and with no memory to spare, under the declared layout, from settings that survive being saved,
+// and without the fields that the step says it does not need.
 // With no rows, only nulls, several copies, an error hop or a stop, the step may fail but not hang or panic.
 func Check(t *testing.T, cases ...Case) {
 	t.Helper()
@@ -34,6 +35,7 @@ func Check(t *testing.T, cases ...Case) {
 				c.verify(t, f.Run())
 			})
 			if c.WantError == "" {
+				c.checkNeeds(t)
 				c.checkOddRuns(t)
 			}
 		})

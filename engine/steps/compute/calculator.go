@@ -97,6 +97,8 @@ func (c *Calculation) meta() value.Meta {
 	return m
 }
 
+func (*Calculator) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Calculator) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, calculation := range s.Calculations {

@@ -80,6 +80,13 @@ type selection struct {
 	changed []int        // in the order of the changes
 }
 
+func (s *SelectValues) Needs() step.Need {
+	if len(s.Selected) == 0 || s.Unspecified {
+		return step.NeedsPassed
+	}
+	return step.NeedsNamed
+}
+
 func (s *SelectValues) Layout(d *step.Design) (*row.Layout, error) {
 	plan, err := s.plan(d, d.In)
 	if err != nil {

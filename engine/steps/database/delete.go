@@ -36,6 +36,8 @@ func (s *Delete) TableDesign(d *step.Design, db *database.Database) (database.Ta
 	return s.change().design(db, d.In)
 }
 
+func (*Delete) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Delete) Open(c *step.Context) (step.Work, error) {
 	w, err := openWriter(c, s.Connection, s.Table, s.Commit, "DEL001")
 	return s.change().work(w, nil), err

@@ -64,6 +64,8 @@ func (s *InsertUpdate) TableDesign(d *step.Design, db *database.Database) (datab
 	return s.change().design(db, d.In)
 }
 
+func (*InsertUpdate) Needs() step.Need { return step.NeedsPassed }
+
 func (s *InsertUpdate) Open(c *step.Context) (step.Work, error) {
 	w, err := openWriter(c, s.Connection, s.Table, s.Commit, "ISU001")
 	return s.change().work(w, nil), err

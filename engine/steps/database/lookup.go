@@ -56,6 +56,8 @@ func (s *Lookup) GetFields(d *step.Design, _ string) error {
 	return err
 }
 
+func (*Lookup) Needs() step.Need { return step.NeedsPassed }
+
 // Layout goes by the chosen types while the table cannot be asked.
 func (s *Lookup) Layout(d *step.Design) (*row.Layout, error) {
 	if !d.Live {

@@ -46,6 +46,8 @@ func (s *Sequence) Validate() error {
 // HasSideEffects is true for a database's sequence, whose values are used up.
 func (s *Sequence) HasSideEffects() bool { return s.UseDatabase }
 
+func (*Sequence) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Sequence) Layout(d *step.Design) (*row.Layout, error) {
 	return d.In.Add(value.TypeDefaults(s.Field, value.Integer)), nil
 }

@@ -55,6 +55,8 @@ type OutputColumn struct {
 
 func (s *TableOutput) givesKey() bool { return s.ReturnKey && s.KeyField != "" }
 
+func (s *TableOutput) Needs() step.Need { return step.NeedsListed(s.Specify) }
+
 func (s *TableOutput) Layout(d *step.Design) (*row.Layout, error) {
 	if s.givesKey() {
 		return d.In.Add(value.TypeDefaults(s.KeyField, value.Integer)), nil

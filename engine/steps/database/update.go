@@ -30,6 +30,8 @@ type Update struct {
 	Values        []Assignment `path:"lookup/value" label:"Update fields" is:"required" fill:"input" button:"Get update fields"`
 }
 
+func (*Update) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Update) Layout(d *step.Design) (*row.Layout, error) {
 	if s.FlagField != "" {
 		return d.In.Add(value.TypeDefaults(s.FlagField, value.Boolean)), nil

@@ -61,6 +61,8 @@ func (s *CheckSum) resultType() value.Type {
 	return value.String
 }
 
+func (s *CheckSum) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *CheckSum) Layout(d *step.Design) (*row.Layout, error) {
 	return d.In.Add(value.TypeDefaults(s.Result, s.resultType())), nil
 }

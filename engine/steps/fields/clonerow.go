@@ -28,6 +28,8 @@ type CloneRow struct {
 	NrField    string      `path:"clonenumfield" label:"Clone num field" is:"newfield,vars,required,beside" when:"AddNumber"`
 }
 
+func (*CloneRow) Needs() step.Need { return step.NeedsPassed }
+
 func (s *CloneRow) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	if s.AddFlag {

@@ -104,6 +104,8 @@ func bindAll(env *value.Env, in *row.Layout, defaults []FieldDefault) (all []rep
 	return all, err
 }
 
+func (s *IfNull) Needs() step.Need { return step.NeedsListed(s.ByField) }
+
 func (s *IfNull) Open(c *step.Context) (step.Work, error) {
 	return step.MapParallel(c, func(in, _ *row.Layout) (step.Mapper, error) {
 		replacements, err := bindAll(c.Values, in, s.defaults(in))

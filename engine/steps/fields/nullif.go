@@ -29,6 +29,8 @@ type NullValue struct {
 	Value string `path:"value" label:"Value to turn to NULL" inject:"FIELDVALUE"`
 }
 
+func (*NullIf) Needs() step.Need { return step.NeedsPassed }
+
 func (s *NullIf) Open(c *step.Context) (step.Work, error) {
 	return step.MapParallel(c, func(in, _ *row.Layout) (step.Mapper, error) {
 		var edits []func(columns []*value.Column)

@@ -35,6 +35,8 @@ type Range struct {
 	Value string `path:"value" label:"Value"`
 }
 
+func (*NumberRange) Needs() step.Need { return step.NeedsPassed }
+
 func (s *NumberRange) Layout(d *step.Design) (*row.Layout, error) {
 	m := value.NewMeta(s.Output, value.String)
 	m.Length = 255

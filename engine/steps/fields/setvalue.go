@@ -51,6 +51,8 @@ func (s *SetValueConstant) Validate() error {
 	return listedOnce(s.Fields, func(f NewValue) string { return f.Name })
 }
 
+func (*SetValueConstant) Needs() step.Need { return step.NeedsPassed }
+
 func (s *SetValueConstant) Open(c *step.Context) (step.Work, error) {
 	values := make([]FieldDefault, len(s.Fields))
 	for i, f := range s.Fields {
@@ -89,6 +91,8 @@ type Assignment struct {
 func (s *SetValueField) Validate() error {
 	return listedOnce(s.Fields, func(f Assignment) string { return f.Name })
 }
+
+func (*SetValueField) Needs() step.Need { return step.NeedsPassed }
 
 func (s *SetValueField) Open(c *step.Context) (step.Work, error) {
 	return step.Map(c, func(in, _ *row.Layout) (step.Mapper, error) {

@@ -14,7 +14,11 @@ func init() {
 }
 
 // Dummy has no settings.
-type Dummy struct{ step.SameLayout }
+type Dummy struct {
+	step.SameLayout
+}
+
+func (*Dummy) Needs() step.Need { return step.NeedsPassed }
 
 func (*Dummy) Open(c *step.Context) (step.Work, error) {
 	return func() error { return c.Each(c.Send) }, nil

@@ -48,6 +48,8 @@ func (s *FilterRows) AfterRead(el *etree.Element) {
 	}
 }
 
+func (*FilterRows) Needs() step.Need { return step.NeedsPassed }
+
 func (s *FilterRows) Open(c *step.Context) (step.Work, error) {
 	// As in Kettle, a target that is no longer in the document counts as not chosen.
 	existing := func(name string) string {

@@ -138,6 +138,8 @@ func (w *switchboard) share(b *row.Batch) (shares []step.Share, failure error) {
 	return shares, failure
 }
 
+func (*SwitchCase) Needs() step.Need { return step.NeedsPassed }
+
 func (s *SwitchCase) Open(c *step.Context) (step.Work, error) {
 	return step.Parallel(c, func(in, _ *row.Layout) (step.Handler, error) {
 		w, err := s.bind(c, in)

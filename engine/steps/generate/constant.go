@@ -59,6 +59,8 @@ func (f ConstantField) value(env *value.Env, format value.Meta) (value.Value, er
 	return v, nil
 }
 
+func (*Constant) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Constant) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, f := range s.Fields {

@@ -43,6 +43,8 @@ func (s *AnalyticQuery) SortedInputs() []step.SortedInput {
 	return []step.SortedInput{{Fields: s.keyNames(), Grouped: true}}
 }
 
+func (*AnalyticQuery) Needs() step.Need { return step.NeedsPassed }
+
 func (s *AnalyticQuery) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, f := range s.Functions {

@@ -70,6 +70,13 @@ func (s *GroupBy) describe(name string, kind aggregate.Kind, subject value.Meta)
 	return m
 }
 
+func (s *GroupBy) Needs() step.Need {
+	if s.AllRows {
+		return step.NeedsPassed
+	}
+	return step.NeedsNamed
+}
+
 func (s *GroupBy) Layout(d *step.Design) (*row.Layout, error) {
 	p, err := s.plan(d.In, s.describe)
 	switch {

@@ -60,6 +60,8 @@ func describerFor(scope *host.Scope) describer {
 	}
 }
 
+func (s *MemoryGroupBy) Needs() step.Need { return step.NeedsNamed }
+
 func (s *MemoryGroupBy) Layout(d *step.Design) (*row.Layout, error) {
 	p, err := s.plan(d.In, describerFor(d.Scope))
 	if err != nil {

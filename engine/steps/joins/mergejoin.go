@@ -46,6 +46,8 @@ func (s *MergeJoin) required() sideSet {
 
 func (s *MergeJoin) Validate() error { return checkKeyCounts(s.SortedInputs()) }
 
+func (*MergeJoin) Needs() step.Need { return step.NeedsPassed }
+
 func (s *MergeJoin) Layout(d *step.Design) (*row.Layout, error) {
 	_, out, err := sideBySide([]string{s.First, s.Second}, d.From)
 	return out, err

@@ -52,6 +52,8 @@ type LookupValue struct {
 	Type    value.Type `path:"type" label:"Type" inject:"RETRIEVE_DEFAULT_TYPE" help:"The field's type when the lookup step sends no rows."`
 }
 
+func (*StreamLookup) Needs() step.Need { return step.NeedsPassed }
+
 func (s *StreamLookup) Layout(d *step.Design) (*row.Layout, error) {
 	lookup, err := d.From(s.From)
 	if errors.Is(err, step.ErrUnknownLayout) {

@@ -65,6 +65,8 @@ func (s *Output) Start() { s.File.Extension = "json" }
 // HasSideEffects is false when the JSON only goes to a field.
 func (s *Output) HasSideEffects() bool { return s.Operation != toValue }
 
+func (*Output) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Output) Layout(d *step.Design) (*row.Layout, error) {
 	if s.Operation == toFile {
 		return d.In, nil

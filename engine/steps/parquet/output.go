@@ -120,6 +120,8 @@ func (s *Output) options() (options []parquet.WriterOption, groupSize int64, err
 	return options, groupSize, err
 }
 
+func (s *Output) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *Output) Open(c *step.Context) (step.Work, error) {
 	options, groupSize, err := s.options()
 	if err != nil {

@@ -76,6 +76,8 @@ func (s *Normaliser) kept(in *row.Layout) []int {
 	return in.Others(s.distinct(func(m Measure) string { return m.Name })...)
 }
 
+func (*Normaliser) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Normaliser) Layout(d *step.Design) (*row.Layout, error) {
 	added := []value.Meta{value.NewMeta(s.TypeField, value.String)}
 	newFields := s.newFields()

@@ -68,6 +68,8 @@ func (s *SortRows) SortedInputs() []step.SortedInput {
 	return []step.SortedInput{{Fields: s.presorted()}}
 }
 
+func (*SortRows) Needs() step.Need { return step.NeedsPassed }
+
 func (s *SortRows) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, field := range s.Fields {

@@ -38,6 +38,8 @@ func (s *Unique) SortedInputs() []step.SortedInput {
 	return []step.SortedInput{{Fields: s.names(), Grouped: true}}
 }
 
+func (s *Unique) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *Unique) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, field := range s.Fields {

@@ -31,6 +31,8 @@ type UniqueRowsByHashSet struct {
 	Fields []step.NamedField `path:"fields/field" label:"Fields to compare on" fill:"input" help:"With none, the whole row is compared."`
 }
 
+func (s *UniqueRowsByHashSet) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *UniqueRowsByHashSet) Open(c *step.Context) (step.Work, error) {
 	names := step.NamesOf(s.Fields, func(f step.NamedField) string { return f.Name })
 	u := &uniqueKeys{sifter: s.sifter(c, names, "UNRH001"), share: c.MemoryShare(), later: sorter.NewWaiting(c.Ctx, c.Room(""))}

@@ -81,6 +81,8 @@ func (s *ExcelWriter) NthFile(c *step.Context, n int) (string, error) {
 	return s.BookFile.NthFile(c, n)
 }
 
+func (s *ExcelWriter) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *ExcelWriter) Open(c *step.Context) (step.Work, error) {
 	start, err := workbook.ParsePlace(cmp.Or(s.StartCell, "A1"))
 	if err != nil {

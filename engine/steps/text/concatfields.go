@@ -50,6 +50,8 @@ func (s *ConcatFields) kept(in *row.Layout) (places []int) {
 	return places
 }
 
+func (s *ConcatFields) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *ConcatFields) Layout(d *step.Design) (*row.Layout, error) {
 	target := value.NewMeta(s.Target, value.String)
 	target.Length = s.Length

@@ -76,7 +76,9 @@ func (f fixedColumns) cutDecoded(texts [][]string, records []delimited.Record) (
 
 func (f fixedColumns) cutBy(part func(span, string) string, texts [][]string, r int, line string) {
 	for i, s := range f.spans {
-		texts[i][r] = part(s, line)
+		if texts[i] != nil {
+			texts[i][r] = part(s, line)
+		}
 	}
 }
 
@@ -88,7 +90,9 @@ func (f fixedColumns) cutRaw(faults []value.Fault, texts [][]string, r int, raw 
 			text, faults = "", append(faults, value.Fault{Row: r, Field: f.names[i], Err: fmt.Errorf(
 				"%q is not %s; the encoding is another one, or the field's bytes end inside a character", s.bytes(raw), f.charset.Name())})
 		}
-		texts[i][r] = text
+		if texts[i] != nil {
+			texts[i][r] = text
+		}
 	}
 	return faults
 }

@@ -7,19 +7,21 @@ import (
 	"unicode/utf8"
 
 	"spoon/engine/delimited"
+	"spoon/engine/row"
 	"spoon/engine/step"
 	"spoon/engine/value"
 	"spoon/engine/vfs"
 )
 
 // cutter stores the text of field i of record r in texts[i][r], and gives the records that do not fit.
-// It is called on several cores at once.
+// Where texts[i] is nil, nobody needs the field. It is called on several cores at once.
 type cutter func(texts [][]string, records []delimited.Record) []value.Fault
 
 // chunk is some records of one file, and then the columns that they hold.
 type chunk struct {
 	records []delimited.Record
-	suspect bool // they may not be the UTF-8 that they should be
+	suspect bool   // they may not be the UTF-8 that they should be
+	omitted []bool // nil for no field
 	columns []*value.Column
 	faults  []value.Fault
 	send    func(*chunk) error
@@ -32,6 +34,8 @@ type loader struct {
 	parsers []*value.Parser
 	ordered *step.Ordered[*chunk]
 	polish  func(field int, column *value.Column) // where set, it is given each new column
+
+	unneeded []bool
 
 	// Of the file being read.
 	source *source
@@ -93,6 +97,12 @@ func (l *loader) dispatch() error {
 	}
 	work, s, cut := &chunk{records: l.records, send: l.send}, l.source, l.cut
 	work.suspect = s.charset.IsUTF8() && !s.undecoded && !s.scanner.AllUTF8()
+	if l.unneeded == nil {
+		l.unneeded = l.c.Unneeded(&row.Layout{Fields: l.fields})
+	}
+	if !work.suspect {
+		work.omitted = l.unneeded
+	}
 	l.records, l.bytes = nil, 0
 	if last := len(l.spare) - 1; last >= 0 {
 		l.records, l.spare = l.spare[last], l.spare[:last]
@@ -120,14 +130,15 @@ func (l *loader) convert(work *chunk, s *source, cut cutter) {
 	used := (*scratch)[:0]
 	texts := make([][]string, len(l.fields))
 	for i, field := range l.fields {
-		if field.Type.Storage() == value.InStrings {
-			texts[i] = make([]string, n)
-		} else {
+		// A field of another type is read even when it is not needed, since a value that does not convert is an error.
+		if field.Type.Storage() != value.InStrings {
 			used = slices.Grow(used, n)[:len(used)+n]
+		} else if field.Type != value.String || work.omitted == nil || !work.omitted[i] {
+			texts[i] = make([]string, n)
 		}
 	}
 	for i, rest := 0, used; i < len(texts); i++ {
-		if texts[i] == nil {
+		if l.fields[i].Type.Storage() != value.InStrings {
 			texts[i], rest = rest[:n:n], rest[n:]
 		}
 	}
@@ -138,6 +149,10 @@ func (l *loader) convert(work *chunk, s *source, cut cutter) {
 	}
 	work.columns = make([]*value.Column, len(texts))
 	for i, parser := range l.parsers {
+		if texts[i] == nil {
+			work.columns[i] = value.Omit(value.String, n)
+			continue
+		}
 		var faults []value.Fault
 		work.columns[i], faults = parser.ParseColumn(texts[i])
 		if l.fields[i].KeepsText() {

@@ -105,6 +105,8 @@ func (s *TextFileOutput) lineEnd() string {
 	return "\n"
 }
 
+func (s *TextFileOutput) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *TextFileOutput) Open(c *step.Context) (step.Work, error) {
 	w, err := newTextWriter(c, s)
 	if err == nil && !s.WaitForRow && !s.NameInField {

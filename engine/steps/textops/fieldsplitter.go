@@ -35,6 +35,8 @@ type SplitPart struct {
 	PartFormat
 }
 
+func (*FieldSplitter) Needs() step.Need { return step.NeedsPassed }
+
 func (s *FieldSplitter) Layout(d *step.Design) (*row.Layout, error) {
 	at, err := findString(d.In, s.Field)
 	if err != nil {

@@ -74,6 +74,8 @@ func (s *RegexEval) place(in *row.Layout) (out *row.Layout, result int, groups [
 	return out, result, groups
 }
 
+func (*RegexEval) Needs() step.Need { return step.NeedsPassed }
+
 func (s *RegexEval) Layout(d *step.Design) (*row.Layout, error) {
 	out, _, _ := s.place(d.In)
 	return out, nil

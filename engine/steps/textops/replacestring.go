@@ -38,6 +38,8 @@ type Replacement struct {
 	Unicode       bool   `path:"is_unicode" label:"Is Unicode" spell:"yes/no" inject:"IS_UNICODE"`
 }
 
+func (*ReplaceString) Needs() step.Need { return step.NeedsPassed }
+
 func (s *ReplaceString) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, f := range s.Fields {

@@ -30,6 +30,8 @@ type SplitFieldToRows struct {
 	Restart   bool   `path:"resetrownumber" label:"Reset rownum at each input row?" new:"Y" when:"Numbered" inject:"RESET_ROWNUM"`
 }
 
+func (*SplitFieldToRows) Needs() step.Need { return step.NeedsPassed }
+
 func (s *SplitFieldToRows) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In.Add(value.NewMeta(s.NewField, value.String))
 	if s.Numbered {

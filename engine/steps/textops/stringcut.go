@@ -32,6 +32,8 @@ type Cut struct {
 	To   spec.Number `path:"cut_to" label:"Cut to" inject:"CUT_TO"`
 }
 
+func (*StringCut) Needs() step.Need { return step.NeedsPassed }
+
 func (s *StringCut) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, f := range s.Fields {

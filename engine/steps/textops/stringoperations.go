@@ -53,6 +53,8 @@ func (o Operations) padLength() (int, error) {
 	return int(n), nil
 }
 
+func (*StringOperations) Needs() step.Need { return step.NeedsPassed }
+
 func (s *StringOperations) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, f := range s.Fields {

@@ -40,6 +40,8 @@ func (s *ValueMapper) Validate() error {
 	return nil
 }
 
+func (*ValueMapper) Needs() step.Need { return step.NeedsPassed }
+
 func (s *ValueMapper) Layout(d *step.Design) (*row.Layout, error) {
 	if s.Target == "" {
 		return d.In, nil

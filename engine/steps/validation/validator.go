@@ -27,6 +27,8 @@ type Validator struct {
 	Rules     []Rule `path:"validator_field" label:"Validations"`
 }
 
+func (*Validator) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Validator) Open(c *step.Context) (step.Work, error) {
 	return func() error {
 		sourced, err := s.readSources(c)
