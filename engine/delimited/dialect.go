@@ -57,6 +57,9 @@ func (d *Dialect) escaped(text string, enclosed bool) string {
 // closing finds the enclosure that closes a field whose content starts text, or gives -1.
 // literal reports that the content has no doubled enclosure or escape in it.
 func (d *Dialect) closing(text string) (at int, literal bool) {
+	if d.Escape == "" && len(d.Enclosure) == 1 {
+		return closingByte(text, d.Enclosure[0])
+	}
 	literal = true
 	for {
 		next := strings.Index(text[at:], d.Enclosure)
@@ -75,6 +78,18 @@ func (d *Dialect) closing(text string) (at int, literal bool) {
 			return at, literal
 		}
 		at, literal = at+2*len(d.Enclosure), false
+	}
+}
+
+func closingByte(text string, enclosure byte) (at int, literal bool) {
+	for literal = true; ; at, literal = at+2, false {
+		next := strings.IndexByte(text[at:], enclosure)
+		if next < 0 {
+			return -1, false
+		}
+		if at += next; at+1 == len(text) || text[at+1] != enclosure {
+			return at, literal
+		}
 	}
 }
 
@@ -139,7 +154,10 @@ func (s *Splitter) Cut(record string) (field, rest string, more bool) {
 	}
 	var end int
 	if starts(record, s.Enclosure) {
-		field, end = s.enclosed(record)
+		var literal bool
+		if field, end, literal = s.enclosed(record); !literal {
+			field = s.unescape(field, true)
+		}
 	} else {
 		end = s.separator(record)
 		if field = record[:end]; s.Escape != "" && strings.Contains(field, s.Escape) {
@@ -185,11 +203,13 @@ func (s *Splitter) Into(columns [][]string, row int, record string) int {
 		field := record[start:end]
 		switch {
 		case field == "" || int(field[0]) != enclosure:
-		case len(field) > 1 && strings.IndexByte(field[1:], field[0]) == len(field)-2:
+		case len(field) > 1 && field[len(field)-1] == field[0] && strings.IndexByte(field[1:], field[0]) == len(field)-2:
 			field = field[1 : len(field)-1]
 		default:
-			var length int
-			field, length = s.enclosed(record[start:])
+			content, length, literal := s.enclosed(record[start:])
+			if field = content; !literal && column != nil {
+				field = s.unescape(field, true)
+			}
 			if start+length != end {
 				end, window = start+length, start+length
 				places = placesOf(text, window, separator)
@@ -217,12 +237,13 @@ func (s *Splitter) cutEach(columns [][]string, row int, record string) (n int) {
 }
 
 // enclosed loses nothing of a field whose enclosures are amiss: "5" nail" is 5" nail, and "Big" Joe stays as it is.
-func (s *Splitter) enclosed(record string) (field string, end int) {
+// A field that is not literal has yet to be unescaped.
+func (s *Splitter) enclosed(record string) (field string, end int, literal bool) {
 	n := len(s.Enclosure)
 	closed, literal := s.closing(record[n:])
 	if closed < 0 {
 		end = s.separator(record)
-		return record[:end], end
+		return record[:end], end, true
 	}
 	field, end = record[n:n+closed], 2*n+closed
 	if end < len(record) && !strings.HasPrefix(record[end:], s.Separator) {
@@ -232,13 +253,10 @@ func (s *Splitter) enclosed(record string) (field string, end int) {
 		case strings.HasSuffix(tail, s.Enclosure):
 			field, literal = record[n:after+len(tail)-n], false
 		case tail != "":
-			return record[:end], end
+			return record[:end], end, true
 		}
 	}
-	if !literal {
-		field = s.unescape(field, true)
-	}
-	return field, end
+	return field, end, literal
 }
 
 func (s *Splitter) unescape(text string, enclosed bool) string {

@@ -44,7 +44,10 @@ func TestCompare(t *testing.T) {
 }
 
 func anyText() *rapid.Generator[string] {
-	return rapid.StringOfN(rapid.SampledFrom([]rune("\x00\x01 aAbéÉ\uD7FF\uE000\uFFFD😀")), 0, 4, -1)
+	end := rapid.StringOfN(rapid.SampledFrom([]rune("\x00\x01 aAbéÉ\uD7FF\uE000\uFFFD😀")), 0, 4, -1)
+	return rapid.Custom(func(t *rapid.T) string {
+		return rapid.SampledFrom([]string{"", "", "1234567"}).Draw(t, "start") + end.Draw(t, "end")
+	})
 }
 
 func drawValue(t *rapid.T, of Type) Value {

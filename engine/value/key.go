@@ -143,6 +143,8 @@ func (k *KeyEncoder) appendText(dst []byte, text string) []byte {
 		return k.collator.AppendKey(dst, text, k.order.Strength)
 	case k.order.IgnoreCase:
 		dst = appendFolded(dst, text)
+	case isOrdinary(text):
+		return append(append(dst, text...), 0)
 	default:
 		dst = append(dst, text...)
 	}
@@ -152,6 +154,17 @@ func (k *KeyEncoder) appendText(dst []byte, text string) []byte {
 		}
 	}
 	return append(dst, 0)
+}
+
+// isOrdinary is a quick test, for a text of some length, that it has no byte which a key escapes.
+func isOrdinary(text string) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	var found uint64
+	for at := 0; at < len(text) && len(text) >= 8; at += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[min(at, len(text)-8):]))
+		found |= (word-2*ones)&^word | (word&^highBits+(0x100-firstMovedByte)*ones)&word
+	}
+	return len(text) >= 8 && found&highBits == 0
 }
 
 // appendEscaped keeps the byte 0 for the end of the text.
