@@ -16,9 +16,9 @@ func (e *Env) AppendJavaString(dst []byte, v Value) []byte {
 	case Boolean:
 		return strconv.AppendBool(dst, v.Bool())
 	case Number:
-		return append(dst, numberformat.DoubleString(v.Float())...)
+		return numberformat.AppendDouble(dst, v.Float())
 	case BigNumber:
-		return append(dst, numberformat.BigString(v.Big())...)
+		return numberformat.AppendBigString(dst, v.Big())
 	case Date:
 		return v.Time().In(e.Zone).AppendFormat(dst, "Mon Jan 02 15:04:05 MST 2006")
 	case Timestamp:

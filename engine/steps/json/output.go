@@ -4,12 +4,12 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"math"
+	"sync"
 
 	"spoon/engine/charset"
 	"spoon/engine/files"
+	"spoon/engine/packed"
 	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
@@ -82,7 +82,7 @@ type blockWriter struct {
 	encoding  charset.Charset
 	head      []byte
 
-	members []member
+	spare   sync.Pool // of *packed.List
 	out     *row.Layout
 	rows    int64  // in the open block
 	text    []byte // of the open block; the file has the first written bytes
@@ -92,12 +92,6 @@ type blockWriter struct {
 	file    files.Sink
 	encoder io.WriteCloser
 	buffer  *bufio.Writer
-}
-
-type member struct {
-	key       []byte // with its colon
-	at        int
-	formatter *value.Formatter
 }
 
 func (s *Output) Open(c *step.Context) (step.Work, error) {
@@ -116,7 +110,7 @@ func (s *Output) Open(c *step.Context) (step.Work, error) {
 }
 
 func (w *blockWriter) work() error {
-	err := w.c.Each(w.write)
+	err := step.Parallel(w.c, w.bind)()
 	if w.rows == 0 || err != nil && w.file == nil {
 		return err
 	}
@@ -131,31 +125,27 @@ func (w *blockWriter) work() error {
 	return w.c.Send(last)
 }
 
-func (w *blockWriter) bind(in *row.Layout) (err error) {
-	for _, field := range w.Fields {
-		m := member{key: append(jsonpath.AppendString(nil, cmp.Or(field.Key, field.Name)), ':')}
-		if m.at, err = in.Find(field.Name); err != nil {
-			return err
+func (w *blockWriter) bind(in, out *row.Layout) (step.Handler, error) {
+	w.out, w.spare.New = out, func() any { return new(packed.List) }
+	f, err := w.objectFormat(w.c.Values, in)
+	return func(b *row.Batch) step.Sending {
+		objects, _ := w.spare.Get().(*packed.List)
+		f.format(objects, b)
+		return func() error {
+			defer w.spare.Put(objects)
+			return w.write(b, objects)
 		}
-		if m.formatter, err = w.c.Values.Formatter(in.Fields[m.at]); err != nil {
-			return fmt.Errorf("field %q: %w", field.Name, err)
-		}
-		w.members = append(w.members, m)
-	}
-	w.out, err = w.c.Layout(in)
-	return err
+	}, err
 }
 
-func (w *blockWriter) write(b *row.Batch) error {
-	if w.out == nil {
-		if err := w.bind(b.Layout); err != nil {
-			return err
-		}
-	}
+func (w *blockWriter) write(b *row.Batch, objects *packed.List) error {
 	var ends []int32
 	blocks := value.EmptyColumn(value.String, 0)
 	for i := range b.Len {
-		if w.addRow(b, i); w.rows == w.blockRows {
+		if w.rows++; w.rows > 1 {
+			w.text = append(w.text, ',')
+		}
+		if w.text = append(w.text, objects.At(i)...); w.rows == w.blockRows {
 			block, err := w.endBlock()
 			if err != nil {
 				return err
@@ -173,30 +163,6 @@ func (w *blockWriter) write(b *row.Batch) error {
 	}
 	w.c.Counts.Output.Add(int64(b.Len))
 	return w.c.Send(b)
-}
-
-func (w *blockWriter) addRow(b *row.Batch, i int) {
-	if w.rows++; w.rows > 1 {
-		w.text = append(w.text, ',')
-	}
-	w.text = append(w.text, '{')
-	for j, m := range w.members {
-		if j > 0 && w.Compatible {
-			w.text = append(w.text, "},{"...)
-		} else if j > 0 {
-			w.text = append(w.text, ',')
-		}
-		w.text = append(w.text, m.key...)
-		switch v := b.Columns[m.at].Value(i); {
-		case v.IsNull(), v.Type() == value.Number && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
-			w.text = append(w.text, "null"...)
-		case v.Type().IsNumeric(), v.Type() == value.Boolean:
-			w.text = w.c.Values.AppendJavaString(w.text, v)
-		default:
-			w.text = jsonpath.AppendString(w.text, m.formatter.Format(v))
-		}
-	}
-	w.text = append(w.text, '}')
 }
 
 // endBlock completes the block's file, and gives its text if a field needs that.

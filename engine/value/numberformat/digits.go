@@ -192,20 +192,28 @@ func (d *digits) half(from int) int {
 
 // DoubleString is Java's Double.toString: 1.0, 0.001, 1.0E-4, 1.0E7.
 func DoubleString(x float64) string {
-	switch {
-	case math.IsNaN(x):
-		return "NaN"
-	case math.IsInf(x, 1):
-		return "Infinity"
-	case math.IsInf(x, -1):
-		return "-Infinity"
-	}
-	f := Format{Decimal: '.', NegativePrefix: "-", MinInteger: 1, MaxInteger: Unlimited, MinFraction: 1, MaxFraction: 30}
-	if size := math.Abs(x); size != 0 && (size < 1e-3 || size >= 1e7) {
-		f.MaxInteger, f.MinExponent = 1, 1
-	}
 	var buf [32]byte
-	return string(f.AppendFloat(buf[:0], x))
+	return string(AppendDouble(buf[:0], x))
+}
+
+var (
+	fixedDouble      = Format{Decimal: '.', NegativePrefix: "-", MinInteger: 1, MaxInteger: Unlimited, MinFraction: 1, MaxFraction: 30}
+	scientificDouble = Format{Decimal: '.', NegativePrefix: "-", MinInteger: 1, MaxInteger: 1, MinFraction: 1, MaxFraction: 30, MinExponent: 1}
+)
+
+// AppendDouble adds DoubleString to dst.
+func AppendDouble(dst []byte, x float64) []byte {
+	switch size := math.Abs(x); {
+	case size == 0 || size >= 1e-3 && size < 1e7:
+		return fixedDouble.AppendFloat(dst, x)
+	case math.IsNaN(x):
+		return append(dst, "NaN"...)
+	case math.IsInf(x, 1):
+		return append(dst, "Infinity"...)
+	case math.IsInf(x, -1):
+		return append(dst, "-Infinity"...)
+	}
+	return scientificDouble.AppendFloat(dst, x)
 }
 
 // BigOfFloat is Java's BigDecimal.valueOf, for a finite x: the number that DoubleString shows.
@@ -226,9 +234,12 @@ func BigOfFloat(x float64) *apd.Decimal {
 }
 
 // BigString is Java's BigDecimal.toString, which has an exponent only for a negative scale or a very small number.
-func BigString(d *apd.Decimal) string {
-	if d.Exponent <= 0 && int64(d.Exponent)+d.NumDigits() > -6 {
-		return d.Text('f')
+func BigString(d *apd.Decimal) string { return string(AppendBigString(nil, d)) }
+
+// AppendBigString adds BigString to dst.
+func AppendBigString(dst []byte, d *apd.Decimal) []byte {
+	if d.Exponent <= 0 && (d.Exponent > -6 || int64(d.Exponent)+d.NumDigits() > -6) {
+		return d.Append(dst, 'f')
 	}
-	return d.Text('E')
+	return d.Append(dst, 'E')
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"spoon/engine/value/numberformat"
 )
@@ -155,8 +156,12 @@ func AppendString(dst []byte, text string) []byte {
 	const hex = "0123456789ABCDEF"
 	dst = append(dst, '"')
 	done := 0
-	for i, r := range text {
-		if r >= ' ' && r != '"' && r != '\\' && r != '/' && (r < 0x7f || r > 0x9f) && r>>8 != 0x20 {
+	for i := 0; i < len(text); i++ {
+		if !mayBeEscaped[text[i]] {
+			continue
+		}
+		r, _ := utf8.DecodeRuneInString(text[i:])
+		if r > 0x9f && r>>8 != 0x20 {
 			continue
 		}
 		dst, done = append(dst, text[done:i]...), i+len(string(r))
@@ -168,6 +173,14 @@ func AppendString(dst []byte, text string) []byte {
 	}
 	return append(append(dst, text[done:]...), '"')
 }
+
+// mayBeEscaped holds the first bytes of the characters that are.
+var mayBeEscaped = func() (first [256]bool) {
+	for c := range first {
+		first[c] = c < ' ' || strings.IndexByte("\"\\/\x7f\xc2\xe2", byte(c)) >= 0
+	}
+	return first
+}()
 
 // unescape takes a backslash before any other character as that character.
 func unescape(text string) string {
