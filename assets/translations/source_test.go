@@ -17,7 +17,7 @@ import (
 
 // Every string in the source that reads as English is taken to reach the window, unless one of these rules it out.
 var (
-	neverShown = regexp.MustCompile(`test/|^engine/(benchmarks|reference|pinned|tablecopy/documents)|^graph/(diff|scene/svg)|` +
+	neverShown = regexp.MustCompile(`test/|^engine/(benchmarks|reference|tablecopy/documents)|^graph/scene/svg|` +
 		`^engine/carte/server/(metrics|status)|^engine/(cluster/temporal/worker|logtable/facts|email/settings|spec/(schema|registry))\.go|^ui/(languages|theme/fonts)\.go|` +
 		`^engine/(steps/generate/systeminfo_|script/js/(variables|parallel))`)
 	// These take code, keys, or data that goes into files and rows.
@@ -32,8 +32,8 @@ var (
 	prose = regexp.MustCompile(`(^|[ (])[A-Za-z][a-z]+[:,]? |[ (][a-z]{2,}($|[ ,.:)])`)
 	// Whatever these are given is a message, be it one word.
 	takesMessage = strings.Fields(`Errorf Minimalf Basicf Detailedf Rowlevelf Logf errorf fail failed refuse invalid faultAt errorAt`)
-	// These translate their labels, and the window translates the constants of these types.
-	takesLabel = strings.Fields(`L Edit edit forEach shortcutItem Status Relation Reason`)
+	// These translate their labels, and the window translates these fields and the constants of these types.
+	takesLabel = strings.Fields(`L Edit edit forEach shortcutItem Label Status Relation Reason`)
 	oneWord    = regexp.MustCompile(`(^|[ (])[A-Za-z][a-z]{2,}`)
 )
 
@@ -87,7 +87,7 @@ func (f sourceFile) visit(node ast.Node, stack []ast.Node) bool {
 }
 
 func (x *texts) addTag(tag func(string) string) {
-	x.add("hints", tag("unsupported"))
+	x.add("hints", tag("unsupported"), tag("inert"))
 	if x.add("settings", tag("tab"), tag("group"), tag("label"), tag("item"), tag("button")); tag("label") == "" {
 		return
 	}
@@ -118,7 +118,7 @@ func (f sourceFile) addString(e ast.Expr, stack []ast.Node) {
 			called = types.ExprString(parent.Type)
 		}
 	case *ast.KeyValueExpr:
-		if key := types.ExprString(parent.Key); parent.Key == e || key == "Help" {
+		if called = types.ExprString(parent.Key); parent.Key == e || called == "Help" {
 			return
 		}
 	case *ast.CaseClause, *ast.BinaryExpr:

@@ -52,7 +52,7 @@ func (x *texts) addSchema(schema *spec.Schema) {
 			continue
 		}
 		x.add("settings", s.Tab, s.Group, s.Label)
-		x.add("hints", s.Help, s.Unsupported)
+		x.add("hints", s.Help, s.Unsupported, s.Inert)
 		for _, choice := range s.Choices {
 			if !s.Open || choice.Label != choice.Code {
 				x.add("choices", choice.Label)

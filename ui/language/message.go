@@ -202,8 +202,9 @@ func (m *matcher) readValues(p *pattern, i, from, to int) (values []string, scor
 			continue
 		}
 		if rest, restScore := m.readValues(p, i+1, end+len(piece), to); rest != nil {
-			// Where a later division recognises as much, the piece that was passed over is part of the value.
-			if shown, own := m.readValue(p.shownAs[i], from, end); values == nil || own+restScore >= max(score, 1) {
+			shown, own := m.readValue(p.shownAs[i], from, end)
+			// Where a later colon leaves as much recognised, the one that was passed over is part of the value.
+			if total := own + restScore; values == nil || total > score || total == score && total > 0 && piece == ": " {
 				values, score, rest[i] = rest, own+restScore, shown
 			}
 		}

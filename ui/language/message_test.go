@@ -90,6 +90,8 @@ func (a *author) write(format string, depth int) string {
 			value = strconv.Quote(a.pick("Name", "a: b", "say \"no\"", "客户\n", "%s", a.pick(a.causes...), "x: the name is empty, row 3: "))
 		case verb.Letter == 'q':
 			value = strconv.Quote("label" + n)
+		case p.shownAs[i] == translations.Label:
+			value = "label" + n
 		default:
 			value = a.pick("/data/my file", `C:\in\a.csv`, "customer_id", "客户", "s3://bucket/the") + n
 		}

@@ -14,6 +14,7 @@ import (
 	"spoon/graph"
 	"spoon/graph/diff"
 	"spoon/repository"
+	"spoon/ui/language"
 	"spoon/ui/widgets"
 )
 
@@ -60,10 +61,26 @@ func (t *Tools) changes(path string, from, to int) (text string, err error) {
 	}
 	var lines []string
 	for _, change := range diff.Documents(docs[0], docs[1], analysis.WithoutSecrets(docs[0], docs[1])) {
-		lines = append(lines, change.String())
+		lines = append(lines, translated(change).String())
 	}
 	if lines == nil {
 		return lang.L("No step, hop or setting differs."), nil
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+// translated leaves alone the details that quote the document.
+func translated(change diff.Change) diff.Change {
+	for i, detail := range change.Details {
+		if strings.HasPrefix(change.Subject, "hop ") {
+			before, after, changed := strings.Cut(detail, " -> ")
+			if change.Details[i] = lang.L(before); changed {
+				change.Details[i] += " -> " + lang.L(after)
+			}
+		} else if strings.HasSuffix(detail, ": a secret changed") {
+			change.Details[i] = language.Message(detail)
+		}
+	}
+	change.Verb, change.Subject = diff.Verb(lang.L(string(change.Verb))), language.Message(lang.L(change.Subject))
+	return change
 }
