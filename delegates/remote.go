@@ -116,9 +116,8 @@ func runRemotely(ctx context.Context, child host.Child) (result.Result, error) {
 		}
 		return result.Result{OK: err == nil}, err
 	}
-	relay := func(line logs.Line) { scope.Log.For(line.Subject).Logf(line.Level, "%s", line.Message) }
 	// What kept it from starting or ending has been logged, and counts in the result.
-	outcome, _ := c.Launch(ctx, submission, client.Watching{Sinks: []logs.Sink{relay}, MaxLogLines: 1}).Wait()
+	outcome, _ := c.Launch(ctx, submission, client.Watching{Sinks: []logs.Sink{scope.Log.Relay}, MaxLogLines: 1}).Wait()
 	if outcome.Stopped && ctx.Err() == nil {
 		scope.Log.Errorf("It was stopped on the server %s", server.Name)
 		outcome.Errors = max(outcome.Errors, 1)

@@ -21,6 +21,20 @@ type Quoter interface {
 // Span is a part of a message, in bytes.
 type Span struct{ From, To int }
 
+// Cut divides a message at the span. One that does not lie within the message counts as empty.
+func (s Span) Cut(message string) (before, within, after string) {
+	if s.From < 0 || s.To < s.From || s.To > len(message) {
+		return "", "", message
+	}
+	return message[:s.From], message[s.From:s.To], message[s.To:]
+}
+
+// Relay logs a line that comes from a run elsewhere.
+func (c *Channel) Relay(line Line) {
+	before, own, after := line.Verbatim.Cut(line.Message)
+	c.For(line.Subject).Logf(line.Level, "%s%s%s", before, Verbatim(own), after)
+}
+
 // VerbatimIn finds the user's own text in the message of an error.
 func VerbatimIn(message string, err error) Span { return spanOf(usersText([]any{err}), message) }
 

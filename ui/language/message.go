@@ -34,12 +34,13 @@ func Error(err error) string { return around(err.Error(), logs.VerbatimIn(err.Er
 func Logged(line logs.Line) string { return around(line.Message, line.Verbatim) }
 
 // around translates a message but for the user's own text in it.
-func around(message string, own logs.Span) string {
+func around(message string, verbatim logs.Span) string {
 	const standIn = "\ufffc"
-	if own.To <= own.From || own.From < 0 || own.To > len(message) || current.Load() == nil {
+	before, own, after := verbatim.Cut(message)
+	if own == "" || current.Load() == nil {
 		return Message(message)
 	}
-	return strings.Replace(Message(message[:own.From]+standIn+message[own.To:]), standIn, message[own.From:own.To], 1)
+	return strings.Replace(Message(before+standIn+after), standIn, own, 1)
 }
 
 func (c *catalogue) message(text string) string {

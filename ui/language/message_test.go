@@ -53,8 +53,9 @@ func TestTheUsersOwnTextStays(t *testing.T) {
 	thrown := fmt.Errorf("%s, line %d: %w", "Script 1", 3, logs.Verbatim("secret is missing"))
 	log.Basicf("%s", logs.Verbatim("the name is empty"))
 	log.Basicf("%s", "the name is empty")
+	log.Relay(logs.Line{Level: logs.Basic, Message: "line 1: it is empty", Verbatim: logs.Span{From: 8, To: 19}})
 	log.Errorf("%v", errors.Join(thrown, fs.ErrPermission))
-	want := []string{"the name is empty", "名称为空", "Script 1，第 3 行：****** is missing\n没有权限", "Script 1，第 3 行：secret is missing"}
+	want := []string{"the name is empty", "名称为空", "第 1 行：it is empty", "Script 1，第 3 行：****** is missing\n没有权限", "Script 1，第 3 行：secret is missing"}
 	if got = append(got, Error(thrown)); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -79,7 +80,7 @@ func (a *author) write(format string, depth int) string {
 		value := values[verb.Value]
 		switch n := strconv.Itoa(a.IntN(1000)); {
 		case value != "":
-		case p.shownAs[i] == translations.Nested && depth > 0:
+		case p.shownAs[i] == translations.Nested && depth > 0 && (verb.Letter != 's' || message != ""):
 			message += a.write(a.pick(a.causes...), depth-1) + p.source.Pieces[i+1]
 			continue
 		case verb.Letter == 'd':

@@ -28,9 +28,7 @@ func said(t *testing.T, filename string) (shown, names []string, failed bool) {
 	config := delegates.ExecutionConfiguration{LogLevel: logs.Rowlevel, LogSinks: []logs.Sink{func(line logs.Line) {
 		mu.Lock()
 		defer mu.Unlock()
-		if line.Verbatim == (logs.Span{}) {
-			shown = append(shown, Logged(line))
-		}
+		shown = append(shown, Logged(line))
 	}}}
 	scope, _ := delegates.Scope(doc, config)
 	for _, problem := range check.Document(t.Context(), scope) {
@@ -92,5 +90,27 @@ func TestRealRunsLeaveNoEnglish(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestWhatAJobsAuthorWroteStays(t *testing.T) {
+	useChinese(t)
+	t.Setenv("KETTLE_HOME", t.TempDir())
+	const own = "the name is empty"
+	for kind, settings := range map[string]string{
+		"WRITE_TO_LOG": "<loglevel>Basic</loglevel><logmessage>" + own + "</logmessage>",
+		"ABORT":        "<message>" + own + "</message>",
+		"EVAL":         "<script>throw '" + own + "'</script>",
+	} {
+		filename := filepath.Join(t.TempDir(), "own.kjb")
+		job := "<job><name>own</name><entries><entry><name>a</name><type>SPECIAL</type><start>Y</start><draw>Y</draw></entry>" +
+			"<entry><name>b</name><type>" + kind + "</type><draw>Y</draw>" + settings + "</entry></entries>" +
+			"<hops><hop><from>a</from><to>b</to><enabled>Y</enabled><unconditional>Y</unconditional></hop></hops></job>"
+		if err := os.WriteFile(filename, []byte(job), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if shown, _, _ := said(t, filename); !strings.Contains(strings.Join(shown, "\n"), own) {
+			t.Errorf("%s: %q", kind, shown)
+		}
 	}
 }

@@ -47,7 +47,7 @@ func (p *parts) await() (result.Result, error) {
 // relay logs the parts' lines as the transformation's own, so that log files, log tables and mails have them.
 func (p *parts) relay(event cluster.Event) {
 	for _, line := range event.Lines {
-		p.scope.Log.For(line.Subject).Logf(line.Level, "%s", line.Message)
+		p.scope.Log.Relay(line)
 	}
 	p.boardMu.Lock()
 	defer p.boardMu.Unlock()
