@@ -6,11 +6,13 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
 	"fyne.io/fyne/v2/lang"
 
+	"spoon/engine/host"
 	"spoon/graph"
 	"spoon/ui/forms"
 	"spoon/ui/language"
@@ -100,6 +102,10 @@ func (w *Window) noteState() {
 		if w.state.Tabs = append(w.state.Tabs, name); tab == w.current {
 			w.state.Current = name
 		}
+	}
+	if w.repository != nil {
+		names := mapped(w.Editors(), func(e *Editor) string { return e.Doc.Filename() })
+		w.state.StoredTabs = slices.DeleteFunc(names, func(name string) bool { _, stored := host.RepositoryPath(name); return !stored })
 	}
 	if size := w.Canvas().Size(); size.Width >= 400 && size.Height >= 300 {
 		w.state.Width, w.state.Height = size.Width, size.Height

@@ -60,6 +60,7 @@ func (w *Window) connect(then func()) {
 	dialogs.Connect(w.Canvas(), func(r *repository.Repository) {
 		w.repository, w.Repository = r, r
 		w.surroundingsChanged()
+		w.restoreStored()
 		then()
 	})
 }

@@ -213,3 +213,20 @@ func TestExploringARepository(t *testing.T) {
 		t.Errorf("has %d connections, and the users %v", len(connections), users)
 	}
 }
+
+func TestARepositorysTabsComeBackAfterTheLogin(t *testing.T) {
+	b := newTeamBench(t)
+	if _, err := b.colleague.Save("/copy.ktr", []byte(copyingPeople), repository.Change{}); err != nil {
+		t.Fatal(err)
+	}
+	name := b.colleague.Filename("/copy.ktr")
+	b.w.Open(name, nil)
+	b.Until(func() bool { return b.w.editorOf(name) != nil })
+	b.w.noteState()
+	b.w.disconnect()
+	b.w.explore()
+	b.await("Connect to")
+	b.Until(func() bool { return len(uitest.Find[*widgets.Outline](b.UI)[0].Items()) == 1 })
+	b.fill("ann", "word")
+	b.Until(func() bool { return b.w.editorOf(name) != nil })
+}

@@ -70,6 +70,27 @@ func (w *Window) readInto(tab *Tab, name string) (func(), error) {
 	}, nil
 }
 
+// restoreStored brings back, behind the tab in front, those that the repository had last time. They wait for the login.
+func (w *Window) restoreStored() {
+	r, names, read := w.repository, w.state.StoredTabs, w.reader()
+	w.Background(func(context.Context) (func(), error) {
+		for _, name := range names {
+			doc, version, err := read(name)
+			if err != nil {
+				continue // it has gone since, or is another repository's
+			}
+			w.do(func() {
+				if w.repository == r && w.editorOf(doc.Filename()) == nil {
+					e := w.newEditor(doc)
+					e.file.version, w.tabs = version, append(w.tabs, e.tab)
+					w.Update()
+				}
+			})
+		}
+		return nil, nil
+	})
+}
+
 // replace puts a tab, which may be open already, in the place of another.
 func (w *Window) replace(old, fresh *Tab) {
 	w.tabs = slices.DeleteFunc(slices.Clone(w.tabs), func(tab *Tab) bool { return tab == fresh })

@@ -45,21 +45,21 @@ type Transformation struct {
 	Directory   string `path:"directory" label:"Repository directory"`
 	Parameters
 
-	DateConnection string       `path:"maxdate/connection" label:"Maximum date connection" is:"connection" tab:"Dates"`
-	DateTable      string       `path:"maxdate/table" label:"Maximum date table" when:"DateConnection"`
-	DateField      string       `path:"maxdate/field" label:"Maximum date field" when:"DateConnection"`
-	DateOffset     string       `path:"maxdate/offset" label:"Maximum date offset (seconds)" when:"DateConnection"`
-	DateSpan       string       `path:"maxdate/maxdiff" label:"Maximum date difference (seconds)"`
+	DateConnection string       `path:"maxdate/connection" label:"Maxdate connection" is:"connection" tab:"Dates"`
+	DateTable      string       `path:"maxdate/table" label:"Maxdate table" when:"DateConnection"`
+	DateField      string       `path:"maxdate/field" label:"Maxdate field" when:"DateConnection"`
+	DateOffset     string       `path:"maxdate/offset" label:"Maxdate offset (seconds)" when:"DateConnection"`
+	DateSpan       string       `path:"maxdate/maxdiff" label:"Max. date difference (seconds)"`
 	Dependencies   []Dependency `path:"dependencies/dependency" label:"Tables whose change restarts the date range" tab:"Dependencies"`
 
-	RowSetSize    spec.Number `path:"size_rowset" label:"Rows in a row set" tab:"Miscellaneous" default:"10000"`
-	Feedback      bool        `path:"feedback_shown" label:"Show a feedback row while running" default:"Y"`
+	RowSetSize    spec.Number `path:"size_rowset" label:"Nr of rows in rowset" tab:"Miscellaneous" default:"10000"`
+	Feedback      bool        `path:"feedback_shown" label:"Show a feedback row in transformation steps" default:"Y"`
 	FeedbackSize  spec.Number `path:"feedback_size" label:"Feedback size" when:"Feedback" default:"50000"`
 	Transactional bool        `path:"unique_connections" label:"Make the transformation database transactional"`
 	SharedFile    string      `path:"shared_objects_file" label:"Shared objects file" is:"file,vars"`
 
 	Monitored bool        `path:"capture_step_performance" label:"Write step performance to its log table" tab:"Monitoring"`
-	Interval  spec.Number `path:"step_performance_capturing_delay" label:"Measurement interval (ms)" when:"Monitored" default:"1000"`
+	Interval  spec.Number `path:"step_performance_capturing_delay" label:"Step performance measurement interval (ms)" when:"Monitored" default:"1000"`
 }
 
 // Dependency is a date field of a table that a transformation depends on.

@@ -36,6 +36,7 @@ type State struct {
 	Project       string
 	Recent        []string
 	Tabs          []string
+	StoredTabs    []string // those of the repository that was last connected
 	Current       string
 	LeftRun       string // the id of the run that was last left to the cluster
 }
