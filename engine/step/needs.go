@@ -6,7 +6,7 @@ type Need uint8
 const (
 	// NeedsAll is for a step that goes by place, by type or by a script. It is that of every step which is no Needer.
 	NeedsAll Need = iota
-	// NeedsPassed is the fields whose names are settings, and those that later steps need.
+	// NeedsPassed is the fields whose names are settings or stand in a formula or Java expression, and those that later steps need.
 	// The step only passes the others on, under their names or with a number added as Layout.Add does.
 	NeedsPassed
 	// NeedsNamed is the fields whose names are settings. The step passes no other on.

@@ -32,9 +32,14 @@ type stepCopy struct {
 	dealer   dealer
 	errorHop *errorHop
 	feedback feedback
-	omitting bool // it has been given rows with omitted fields
-	omitter  omitter
-	inner    *inner // the transformation that it is running, if any
+
+	need       step.Need
+	ownNames   *names // the fields that its settings may name
+	hasEffects bool
+	omitting   bool // it has been given rows with omitted fields
+	omitter    omitter
+
+	inner *inner // the transformation that it is running, if any
 
 	// Guarded by t.mu.
 	waiter
@@ -92,6 +97,7 @@ func (c *stepCopy) prepare() (err error) {
 		c.ctx.Log.Hide(secret)
 	}
 	c.ctx.Settings = settings
+	c.noteNeeds(settings)
 	if err := spec.Of(c.settings).Validate(); err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func (s *stream) omitFromInput(b *row.Batch, read int64) *row.Batch {
 
 // omitFromOutput marks those fields again, since a step that holds rows gives them back as plain nulls.
 func (c *stepCopy) omitFromOutput(b *row.Batch) *row.Batch {
-	if !c.omitting || c.need() != step.NeedsPassed {
+	if !c.omitting || c.need != step.NeedsPassed {
 		return b
 	}
 	return c.omitter.omit(b, func(layout *row.Layout) []bool {

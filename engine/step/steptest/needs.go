@@ -26,7 +26,7 @@ func (c Case) checkNeeds(t *testing.T) {
 	if needer, ok := c.Settings.(step.Needer); !ok || needer.Needs() == step.NeedsAll {
 		return
 	}
-	if c.Want == "" && c.WantTargets == nil && c.WantRejected == "" {
+	if c.Want == "" && c.WantTargets == nil && c.WantRejected == "" && typeOf(c.Settings).HasSideEffects(c.Settings) {
 		c.verify(t, c.runNeeding(t, ""))
 	}
 	for target, table := range c.wanted() {

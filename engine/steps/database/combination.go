@@ -45,6 +45,8 @@ func (s *Combination) kept(in *row.Layout) (places []int) {
 	return places
 }
 
+func (*Combination) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Combination) Layout(d *step.Design) (*row.Layout, error) {
 	return d.In.Add(step.Counter(s.KeyColumn)).Select(append(s.kept(d.In), d.In.Len())), nil
 }

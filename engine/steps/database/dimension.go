@@ -125,6 +125,8 @@ func (s *Dimension) GetFields(d *step.Design, _ string) error {
 	return nil
 }
 
+func (*Dimension) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Dimension) Layout(d *step.Design) (*row.Layout, error) {
 	if s.Update || len(s.Fields) == 0 {
 		return s.layout(d.In, nil), nil

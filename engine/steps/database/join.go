@@ -35,6 +35,8 @@ func (s *Join) places(in *row.Layout) ([]int, error) {
 	return in.FindAll(mapped(s.Parameters, func(p JoinParameter) string { return p.Field }))
 }
 
+func (*Join) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Join) Layout(d *step.Design) (*row.Layout, error) {
 	places, err := s.places(d.In)
 	if err != nil {

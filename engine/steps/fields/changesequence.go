@@ -25,6 +25,8 @@ type FieldsChangeSequence struct {
 	Fields    []step.NamedField `path:"fields/field" label:"Init sequence if value of following fields change" fill:"input"`
 }
 
+func (s *FieldsChangeSequence) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *FieldsChangeSequence) Layout(d *step.Design) (*row.Layout, error) {
 	return d.In.Add(step.Counter(s.Result)), nil
 }

@@ -24,6 +24,8 @@ type BlockingStep struct {
 	Compress  bool   `path:"compress" label:"Compress spool files?" new:"Y" when:"PassAll" inert:"temporary files are not compressed"`
 }
 
+func (*BlockingStep) Needs() step.Need { return step.NeedsPassed }
+
 func (s *BlockingStep) Open(c *step.Context) (step.Work, error) {
 	if !s.PassAll {
 		return func() error { return sendLast(c) }, nil

@@ -39,6 +39,8 @@ type DetectLastRow struct {
 	Result string `path:"resultfieldname" label:"Result fieldname" is:"newfield,vars,required" new:"result"`
 }
 
+func (*DetectLastRow) Needs() step.Need { return step.NeedsPassed }
+
 func (s *DetectLastRow) Layout(d *step.Design) (*row.Layout, error) {
 	return d.In.Add(value.NewMeta(s.Result, value.Boolean)), nil
 }

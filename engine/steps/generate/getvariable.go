@@ -33,6 +33,8 @@ type VariableField struct {
 	Trim value.Trim `path:"trim_type" label:"Trim type" inject:"TRIMTYPE"`
 }
 
+func (*GetVariable) Needs() step.Need { return step.NeedsPassed }
+
 // Layout gives a field with no length that of the longest value, as Kettle does.
 func (s *GetVariable) Layout(d *step.Design) (*row.Layout, error) {
 	longest := -1

@@ -64,6 +64,8 @@ func (f RandomField) drawer() (value.Meta, func() value.Value) {
 	return sized(value.String, 36, 0), func() value.Value { return value.OfString(uuid.NewString()) }
 }
 
+func (*RandomValue) Needs() step.Need { return step.NeedsPassed }
+
 func (s *RandomValue) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, f := range s.Fields {

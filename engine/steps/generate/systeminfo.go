@@ -62,6 +62,8 @@ func (k InfoKind) fact() fact {
 	return fact{value: func(*step.Context) value.Value { return value.Null }}
 }
 
+func (*SystemInfo) Needs() step.Need { return step.NeedsPassed }
+
 func (s *SystemInfo) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
 	for _, f := range s.Fields {

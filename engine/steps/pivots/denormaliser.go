@@ -77,6 +77,8 @@ func (s *Denormaliser) kept(in *row.Layout) []int {
 	return in.Others(append(step.NamesOf(s.Targets, func(t Target) string { return t.ValueField }), s.KeyField)...)
 }
 
+func (*Denormaliser) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Denormaliser) Layout(d *step.Design) (*row.Layout, error) {
 	if _, err := d.In.Find(s.KeyField); err != nil {
 		return nil, err

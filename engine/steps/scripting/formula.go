@@ -49,6 +49,8 @@ func (f *FormulaField) Validate() (err error) {
 	return errors.Join(err, f.check())
 }
 
+func (*Formula) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Formula) Layout(d *step.Design) (*row.Layout, error) {
 	out, _, err := calculatedLayout(d.In, d.Name, s.Fields)
 	return out, err

@@ -59,6 +59,8 @@ func (s *JavaExpressions) HasSideEffects() bool {
 	return slices.ContainsFunc(s.Fields, func(f JavaField) bool { return hasEffects(f.Expression) })
 }
 
+func (*JavaExpressions) Needs() step.Need { return step.NeedsPassed }
+
 func (s *JavaExpressions) Layout(d *step.Design) (*row.Layout, error) {
 	out, _, err := calculatedLayout(d.In, d.Name, s.Fields)
 	return out, err

@@ -38,6 +38,8 @@ func (s *JavaFilter) Validate() (err error) {
 
 func (s *JavaFilter) HasSideEffects() bool { return hasEffects(s.Condition) }
 
+func (*JavaFilter) Needs() step.Need { return step.NeedsPassed }
+
 func (s *JavaFilter) Open(c *step.Context) (step.Work, error) {
 	if _, err := java.ParseExpression(s.Condition); err != nil {
 		return nil, err

@@ -80,6 +80,8 @@ type OutputField struct {
 // Start gives a new step the format that holds more.
 func (s *ExcelOutput) Start() { s.Extension = "xlsx" }
 
+func (s *ExcelOutput) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 func (s *ExcelOutput) Open(c *step.Context) (step.Work, error) {
 	headerStyle, headerErr := s.headerStyle()
 	rowStyle, rowErr := s.rowStyle()

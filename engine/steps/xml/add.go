@@ -50,6 +50,8 @@ func (f AddField) format(m value.Meta) value.Meta {
 	return m
 }
 
+func (*Add) Needs() step.Need { return step.NeedsPassed }
+
 func (s *Add) Layout(d *step.Design) (*row.Layout, error) {
 	return d.In.Add(value.NewMeta(s.Result, value.String)), nil
 }

@@ -55,6 +55,8 @@ type OutputField struct {
 // Start gives a new step its extension.
 func (s *Output) Start() { s.File.Extension = "xml" }
 
+func (s *Output) Needs() step.Need { return step.NeedsListed(len(s.Fields) > 0) }
+
 // Layout hands on the lengths that are set here, as Kettle does.
 func (s *Output) Layout(d *step.Design) (*row.Layout, error) {
 	out := d.In
