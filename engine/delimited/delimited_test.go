@@ -103,15 +103,18 @@ func TestEnclosedFieldsReadBack(t *testing.T) {
 
 func TestPlainDialectsFindTheRecordsThatOthersDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		pieces := []string{",", `"`, `,"`, `",`, `""`, "\n", " ", "0123456789", strings.Repeat("x", 59)}
+		pieces := []string{",", `"`, `,"`, `",`, `""`, "\n", " ", "~", "0123456789", strings.Repeat("x", 59)}
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
-		got, err := scan(text, comma, false)
-		want, wantErr := scan(text, Dialect{Separator: ",", Enclosure: `"`, Escape: "~"}, false)
-		if !reflect.DeepEqual(got, want) || (err == nil) != (wantErr == nil) {
+		plain := Dialect{Separator: ",", Enclosure: `"`, Escape: rapid.SampledFrom([]string{"", "~"}).Draw(t, "escape")}
+		other := Dialect{Separator: "¦", Enclosure: `"`, Escape: plain.Escape}
+		got, err := scan(text, plain, false)
+		want, wantErr := scan(strings.ReplaceAll(text, ",", "¦"), other, false)
+		same := func(a, b Record) bool { return a.Line == b.Line && a.Text == strings.ReplaceAll(b.Text, "¦", ",") }
+		if !slices.EqualFunc(got, want, same) || (err == nil) != (wantErr == nil) {
 			t.Fatalf("%v, %v; want %v, %v", got, err, want, wantErr)
 		}
 		for _, record := range got {
-			checkInto(t, comma, record.Text)
+			checkInto(t, plain, record.Text)
 		}
 	})
 }

@@ -17,9 +17,13 @@ type Dialect struct {
 	OneLine   bool // a line end ends the record even inside an enclosure
 }
 
-// plain reports whether fields can be found by looking for single bytes.
-func (d *Dialect) plain() bool {
-	return len(d.Separator) == 1 && len(d.Enclosure) <= 1 && d.Escape == "" && d.Separator != d.Enclosure
+// plain reports whether the fields of a text can be found by looking for single bytes.
+func (d *Dialect) plain(text string) bool {
+	return d.bytewise() && (d.Escape == "" || !strings.Contains(text, d.Escape))
+}
+
+func (d *Dialect) bytewise() bool {
+	return len(d.Separator) == 1 && (d.Enclosure == "" || len(d.Enclosure) == 1 && d.Separator[0] != d.Enclosure[0])
 }
 
 // Normal drops what Kettle's users set without meaning anything by it.
@@ -172,7 +176,7 @@ func (s *Splitter) Cut(record string) (field, rest string, more bool) {
 
 // Count is the number of fields in a record.
 func (s *Splitter) Count(record string) int {
-	if s.plain() && !strings.Contains(record, s.Enclosure) {
+	if s.plain(record) && !strings.Contains(record, s.Enclosure) {
 		return strings.Count(record, s.Separator) + 1
 	}
 	n := 0
@@ -185,7 +189,7 @@ func (s *Splitter) Count(record string) int {
 // Into stores the record's field i in columns[i][row], where that column is not nil, and tells how many columns it reached.
 // Those beyond the record's fields are left as they are.
 func (s *Splitter) Into(columns [][]string, row int, record string) int {
-	if !s.plain() || len(record) < 8 {
+	if !s.plain(record) || len(record) < 8 {
 		return s.cutEach(columns, row, record)
 	}
 	text, separator, enclosure := bytesOf(record), s.Separator[0], -1
@@ -265,7 +269,7 @@ func (s *Splitter) unescape(text string, enclosed bool) string {
 		s.rewritten.Reset()
 		s.rewritten.Grow(max(room, len(text)))
 	}
-	start := s.rewritten.Len()
+	start, escapes := s.rewritten.Len(), s.Escape != "" && strings.Contains(text, s.Escape)
 	for text != "" {
 		if protected := s.escaped(text, enclosed); protected != "" {
 			s.rewritten.WriteString(protected)
@@ -278,7 +282,7 @@ func (s *Splitter) unescape(text string, enclosed bool) string {
 			continue
 		}
 		n := 1
-		if s.Escape == "" {
+		if !escapes {
 			if n = strings.Index(text, s.Enclosure); n < 0 {
 				n = len(text)
 			}

@@ -110,7 +110,7 @@ func (s *Scanner) recordEnd() (end int, lines int64, err error) {
 		if s.enclosure < at {
 			s.enclosure = s.find(at, d.Enclosure[0])
 		}
-		if s.enclosure >= end || at == s.at && d.plain() && d.closesOnItsLine(s.text[at:end], s.enclosure-at) {
+		if s.enclosure >= end || at == s.at && d.plain(s.text[at:end]) && d.closesOnItsLine(s.text[at:end], s.enclosure-at) {
 			return end, lines, nil
 		}
 		if at = s.enclosedField(at, end); at == end {
@@ -143,7 +143,7 @@ func (s *Scanner) recordEnd() (end int, lines int64, err error) {
 // enclosedField finds the first enclosed field of a line from the field at at, or gives end.
 func (s *Scanner) enclosedField(at, end int) int {
 	d := &s.dialect
-	if d.plain() && (s.enclosure == at || s.text[s.enclosure-1] == d.Separator[0]) {
+	if d.plain(s.text[at:end]) && (s.enclosure == at || s.text[s.enclosure-1] == d.Separator[0]) {
 		return s.enclosure
 	}
 	for at < end && !strings.HasPrefix(s.text[at:end], d.Enclosure) {

@@ -241,7 +241,11 @@ func (f *lineFormat) appendCell(dst []byte, cell *boundCell, r int, binary *[][2
 			*binary = append(*binary, [2]int{start, len(dst)})
 		}
 	case cell.trim == "" && cell.length == 0 && cell.nullText == "":
-		dst = append(dst, cell.column.Strings[r]...)
+		text := cell.column.Strings[r]
+		if cell.enclose && text != "" && f.enclosure != "" {
+			return f.appendEnclosed(dst, text)
+		}
+		dst = append(dst, text...)
 	default:
 		dst = f.appendFitted(dst, cell.cellFormat, cell.column.Strings[r])
 	}
@@ -267,16 +271,14 @@ func (f *lineFormat) appendFitted(dst []byte, cell *cellFormat, text string) []b
 	if cell.length == 0 {
 		return append(dst, text...)
 	}
-	missing := cell.length
-	for at := range text {
-		if missing == 0 {
-			return append(dst, text[:at]...)
-		}
-		missing--
+	missing := cell.length - utf8.RuneCountInString(text)
+	for ; missing < 0; missing++ {
+		_, size := utf8.DecodeLastRuneInString(text)
+		text = text[:len(text)-size]
 	}
-	dst = append(dst, text...)
-	for range missing {
-		dst = append(dst, ' ')
+	const spaces = "                                                                "
+	for dst = append(dst, text...); missing > 0; missing -= len(spaces) {
+		dst = append(dst, spaces[:min(missing, len(spaces))]...)
 	}
 	return dst
 }
@@ -306,6 +308,11 @@ func (f *lineFormat) enclosed(dst []byte, start int, cell *cellFormat) []byte {
 	}
 	// The enclosed form is built behind the value, and then moved onto it.
 	end := len(dst)
+	dst = f.appendEnclosed(dst, text)
+	return append(dst[:start], dst[end:]...)
+}
+
+func (f *lineFormat) appendEnclosed(dst []byte, text string) []byte {
 	dst = appendShort(dst, f.enclosure)
 	for more := true; more; {
 		var piece string
@@ -314,7 +321,7 @@ func (f *lineFormat) enclosed(dst []byte, start int, cell *cellFormat) []byte {
 			dst = appendShort(dst, f.enclosure)
 		}
 	}
-	return append(dst[:start], dst[end:]...)
+	return dst
 }
 
 func (f *lineFormat) encode(text []byte, binary [][2]int) (encoded []byte, err error) {
