@@ -43,6 +43,7 @@ func databaseCommands(w *Window) []Command {
 		choosing(lang.L("Edit a connection…"), func(t *dialogs.Tools, name string) { t.Edit(name, nil) }),
 		explore,
 		choosing(lang.L("SQL editor…"), (*dialogs.Tools).EditSQL),
+		{Label: lang.L("Clear the database cache"), Menu: ToolsMenu, Group: 10, Enabled: w.when(), Run: w.forgetLearned},
 		wizard(lang.L("Create database connection…"), keys(0, fyne.KeyF3), func(t *dialogs.Tools) { t.ConnectionWizard(nil) }),
 		wizard(lang.L("Copy table…"), keys(0, fyne.KeyF4), func(t *dialogs.Tools) { t.CopyTableWizard(w.showCopy) }),
 		wizard(lang.L("Copy tables…"), keys(ctrl, fyne.KeyF10), func(t *dialogs.Tools) {
@@ -124,6 +125,7 @@ func (e *Editor) connectionItem(stored sharing.Stored) *widgets.Item {
 	item.Menu = func() []*fyne.MenuItem {
 		return append(usual(), fyne.NewMenuItemSeparator(),
 			fyne.NewMenuItem(lang.L("Show dependencies"), func() { e.showUsers(stored.Name()) }),
+			fyne.NewMenuItem(lang.L("Clear the database cache"), e.Window.forgetLearned),
 			fyne.NewMenuItem(lang.L("Copy as XML"), func() {
 				xml, err := lossless.Format(stored.Element.Copy())
 				e.Window.Fail(err)

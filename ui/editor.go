@@ -13,6 +13,7 @@ import (
 
 	"spoon/delegates"
 	"spoon/engine/analysis"
+	"spoon/engine/analysis/check"
 	"spoon/engine/catalog"
 	"spoon/engine/host"
 	"spoon/engine/sharing"
@@ -21,6 +22,7 @@ import (
 	"spoon/graph/scene"
 	"spoon/ui/canvas"
 	"spoon/ui/forms"
+	"spoon/ui/panels"
 	"spoon/ui/probe"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
@@ -45,6 +47,8 @@ type Editor struct {
 	settling   *time.Timer
 	checks     int // counts those begun, of which only the last is shown
 	learned    learned
+	problems   []check.Problem
+	verified   []*graph.Node // those whose problems are listed; nil for all
 
 	connections, servers, shared []sharing.Stored          // as last found, for the View tree and the run options
 	sharedCopies                 map[*etree.Element]string // the graph.SharedPart of the document's copy of each of shared, as last seen
@@ -55,7 +59,8 @@ type Editor struct {
 	breakpoints  map[*graph.Node]probe.Breakpoint
 	debugEffects bool
 	shownRows    shownRows
-	shownStep    *graph.Node // the step that sent them
+	shownStep    *graph.Node     // the step that sent them
+	lastPreview  []panels.Sample // one for each step; it outlasts later runs
 }
 
 // Edit opens a document in a new tab.

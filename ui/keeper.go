@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -92,11 +93,11 @@ func (w *Window) showDrafts(left []workspace.Draft) (err error) {
 func (w *Window) noteState() {
 	w.state.Tabs, w.state.Current = nil, ""
 	for _, tab := range w.tabs {
-		name := tab.awaits
+		name := cmp.Or(tab.awaits, tab.unread)
 		if tab.editor != nil {
 			name = tab.editor.Doc.Filename()
 		}
-		if !filepath.IsAbs(name) {
+		if !filepath.IsAbs(name) && !isURL(name) {
 			continue
 		}
 		if w.state.Tabs = append(w.state.Tabs, name); tab == w.current {

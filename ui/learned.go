@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"fyne.io/fyne/v2/lang"
+
 	"spoon/engine/analysis"
 	"spoon/engine/host"
 	"spoon/engine/row"
@@ -82,4 +84,13 @@ func (e *Editor) learnFrom(r *run) {
 			}
 		}, nil
 	})
+}
+
+// forgetLearned is for when a table has changed under its query.
+func (w *Window) forgetLearned() {
+	for _, e := range w.Editors() {
+		e.learned = nil
+	}
+	w.surroundingsChanged()
+	w.Notify(lang.L("The queries' fields are forgotten. Ctrl+F11 asks for them again."))
 }

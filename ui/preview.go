@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 	fynetheme "fyne.io/fyne/v2/theme"
 
@@ -41,6 +42,7 @@ func previewCommands(w *Window) []Command {
 			widgets.Ask(w.Canvas(), lang.L("Preview"), lang.L("The steps up to the selected ones will write, send and delete as in a real run."),
 				widgets.Answer{Label: lang.L("Preview"), Action: func() { w.Editor().preview(sampleRows, true) }})
 		}},
+		{Label: lang.L("Last preview"), Menu: ActionMenu, Group: 60, Enabled: w.when(func(e *Editor) bool { return e.lastPreview != nil }), Run: w.editing((*Editor).showLastPreview)},
 		sniff(lang.L("Input rows"), sniffInput, func(n *graph.Node, h *graph.Hop) bool { return h.To() == n }),
 		sniff(lang.L("Output rows"), execution.Handle.Sniff, func(n *graph.Node, h *graph.Hop) bool { return h.From() == n && !h.IsError() }),
 		sniff(lang.L("Error rows"), nil, func(n *graph.Node, h *graph.Hop) bool { return h.From() == n && h.IsError() }),
@@ -66,6 +68,27 @@ func (e *Editor) preview(rows int, effects bool) {
 	}
 	steps := mapped(e.Canvas.Selection().Nodes, (*graph.Node).Name)
 	e.start(e.options.once(func(r *request) { r.preview, r.rows, r.effects = steps, rows, effects }))
+}
+
+// keepPreview notes the rows of a preview or debug run that has ended.
+func (r *run) keepPreview() {
+	if len(r.preview) > 0 {
+		r.e.lastPreview = mapped(r.preview, func(name string) panels.Sample {
+			return panels.Sample{Title: name, Rows: r.rowsOf(r.scope.Doc.Node(name)), Env: r.env, Empty: lang.L("No rows.")}
+		})
+	}
+}
+
+func (e *Editor) showLastPreview() {
+	view, samples := panels.NewRows(), e.lastPreview
+	var choice []fyne.CanvasObject
+	if len(samples) > 1 {
+		steps := mapped(samples, func(s panels.Sample) string { return s.Title })
+		list := widgets.NewSelect(steps, steps[0], func(i int) { view.Show(samples[i], choice...) })
+		choice = append(choice, container.NewGridWrap(fyne.NewSize(240, list.MinSize().Height), list))
+	}
+	e.showRows(lang.L("Last preview"), view)
+	view.Show(samples[0], choice...)
 }
 
 // shownRows tells the samples of the Preview data panel apart, so that it is redrawn only for another.
@@ -94,7 +117,7 @@ func (e *Editor) showSelectedRows() {
 	var actions []fyne.CanvasObject
 	switch {
 	case e.running() || e.Node() == nil:
-	case now.count == 0:
+	case now.count == 0, sample.Omits():
 		actions = append(actions, widgets.NewButton(lang.L("Preview"), func() { e.preview(sampleRows, false) }))
 	case now.count >= e.run.rows:
 		actions = append(actions, widgets.NewButton(lang.L("Get more rows"), func() { e.preview(10*now.count, false) }))
@@ -224,6 +247,7 @@ func (e *Editor) previewAction() forms.Action {
 			view := panels.NewRows()
 			e.showRows(lang.L("Preview"), view).SetError(err)
 			view.Show(sample)
+			e.lastPreview = []panels.Sample{sample}
 		}, nil
 	}}
 }

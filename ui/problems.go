@@ -41,35 +41,45 @@ func (e *Editor) showProblems(problems []check.Problem) {
 	marks, tab := map[*graph.Node]canvas.Problem{}, &e.results.problemsPage.Tab
 	var items []*widgets.Item
 	tab.Badge, tab.BadgeColor = "", theme.Warning
-	for _, problem := range problems {
+	for i, problem := range problems {
 		problem.Message = language.Message(problem.Message)
 		item := &widgets.Item{Label: problem.Message, Icon: fynetheme.NewWarningThemedResource(fynetheme.WarningIcon()), Activate: e.editSettings}
 		severity := scene.Warning
 		if problem.Severity == check.Error {
 			item.Icon, severity, tab.BadgeColor = fynetheme.NewErrorThemedResource(fynetheme.ErrorIcon()), scene.Error, theme.Failure
 		}
-		if node := e.own(problem.Node); node != nil {
+		node := e.own(problem.Node)
+		if node != nil {
 			item.Label, item.Select, item.Activate = node.Name()+": "+problem.Message, func() { e.reveal(node) }, func() { e.EditNode(node) }
 			mark := marks[node]
 			marks[node] = canvas.Problem{Severity: max(mark.Severity, severity), Message: strings.TrimSpace(mark.Message + "\n" + problem.Message)}
 		}
-		items = append(items, item)
-		tab.Badge = strconv.Itoa(len(items))
+		if e.verified == nil || slices.Contains(e.verified, node) {
+			items = append(items, item)
+		}
+		tab.Badge = strconv.Itoa(i + 1)
 	}
+	e.problems = problems
 	e.results.problems.SetItems(items)
 	e.results.updateTabs()
 	e.Canvas.ShowProblems(marks)
 }
 
-func (e *Editor) verify() {
-	e.check()
-	e.results.show(e.results.problemsPage)
-	if node := e.Node(); node != nil {
-		isOwn := func(item *widgets.Item) bool { return strings.HasPrefix(item.Label, node.Name()+": ") }
-		if at := slices.IndexFunc(e.results.problems.Items(), isOwn); at >= 0 {
-			e.results.problems.MoveTo(at)
-		}
+// listProblemsOf shows the Problems panel with the findings of some steps only or, for nil, with all.
+func (e *Editor) listProblemsOf(nodes []*graph.Node) {
+	if e.verified = nodes; nodes == nil {
+		e.results.problemsBanner.hide()
+	} else {
+		e.results.problemsBanner.show(lang.L("Only the findings of: {{.Name}}", named(strings.Join(mapped(nodes, (*graph.Node).Name), ", "))),
+			widgets.NewButton(lang.L("Show all"), func() { e.listProblemsOf(nil) }))
 	}
+	e.showProblems(e.problems)
+	e.results.show(e.results.problemsPage)
+}
+
+func (e *Editor) verify(only []*graph.Node) {
+	e.check()
+	e.listProblemsOf(only)
 	if e.isTrans() && len(e.Doc.Connections()) > 0 {
 		e.Window.Notify(lang.L("This connects to nothing. Ctrl+F11 also asks the databases for their fields."))
 	} else {
@@ -80,7 +90,7 @@ func (e *Editor) verify() {
 // verifyLive checks with the fields that files and databases give, and keeps those for the checks to come.
 func (e *Editor) verifyLive() {
 	revision := e.revision
-	e.results.show(e.results.problemsPage)
+	e.listProblemsOf(nil)
 	e.Window.Notify(lang.L("Asking the database…"))
 	e.Background(func(ctx context.Context, scope *host.Scope) (func(), error) {
 		var live *analysis.Layouts

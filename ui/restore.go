@@ -2,13 +2,21 @@ package ui
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
 
+	"spoon/engine/host"
+	"spoon/ui/language"
 	"spoon/ui/theme"
 	"spoon/ui/widgets"
 	"spoon/ui/workspace"
@@ -34,10 +42,13 @@ func (w *Window) restore(names []string) {
 			case <-recovered: // a file's unsaved work goes before the file
 			case <-ctx.Done():
 			}
-			if !given {
-				err = nil // it has gone since last time
+			switch {
+			case given:
+				return then, err
+			case err != nil && isURL(name) && !errors.Is(err, fs.ErrNotExist):
+				return func() { w.offerRetry(tab, err) }, nil
 			}
-			return then, err
+			return then, nil // a file that fails has gone since last time
 		})
 	}
 	if front == nil {
@@ -68,6 +79,53 @@ func (w *Window) readInto(tab *Tab, name string) (func(), error) {
 		}
 		w.replace(tab, e.tab)
 	}, nil
+}
+
+func isURL(name string) bool {
+	_, stored := host.RepositoryPath(name)
+	return !stored && strings.Contains(name, "://")
+}
+
+// offerRetry keeps the tab of a URL whose server is away, or wants the password that is stored nowhere.
+func (w *Window) offerRetry(tab *Tab, cause error) {
+	name := tab.awaits
+	if !slices.Contains(w.tabs, tab) || w.editorOf(name) != nil {
+		w.remove(tab)
+		return
+	}
+	why := &widget.Label{Text: language.Error(cause), Wrapping: fyne.TextWrapWord}
+	password := widgets.NewEntry("", widgets.Assist{})
+	retry := func() {
+		typed := withPassword(name, password.Text)
+		why.SetText(lang.L("Opening…"))
+		w.Background(func(context.Context) (func(), error) {
+			then, err := w.readInto(tab, typed)
+			if err != nil {
+				return func() { why.SetText(language.Error(err)) }, nil
+			}
+			return then, nil
+		})
+	}
+	password.Password, password.PlaceHolder, password.OnSubmitted = true, lang.L("Password"), func(string) { retry() }
+	password.Hidden = withPassword(name, "?") == name
+	form := container.NewVBox(why, widgets.Border(nil, nil, nil, widgets.NewButton(lang.L("Open"), retry), password))
+	tab.awaits, tab.unread = "", name
+	tab.Content = container.NewCenter(container.NewGridWrap(fyne.NewSize(560, 180), form))
+	if w.current == tab {
+		w.Select(tab)
+	}
+}
+
+// withPassword leaves a URL that names no user as it is.
+func withPassword(name, password string) string {
+	scheme, rest, _ := strings.Cut(name, "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	at := strings.LastIndexByte(authority, '@')
+	if at < 0 || password == "" {
+		return name
+	}
+	escaped := strings.ReplaceAll(url.QueryEscape(password), "+", "%20")
+	return scheme + "://" + rest[:at] + ":" + escaped + rest[at:]
 }
 
 // restoreStored brings back, behind the tab in front, those that the repository had last time. They wait for the login.

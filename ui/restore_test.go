@@ -13,6 +13,8 @@ import (
 	"spoon/engine/vfs"
 	"spoon/graph"
 	"spoon/ui/uitest"
+	"spoon/ui/widgets"
+	"spoon/ui/workspace"
 )
 
 // A slow: file fails, once it has been told to.
@@ -60,4 +62,25 @@ func TestThePasswordOfAURLIsKeptForSavingButNotShown(t *testing.T) {
 	saved, _ := os.ReadFile(path)
 	d.equal("saved", strings.Contains(string(saved), "remember me"), true)
 	d.equal("the password shows", strings.Contains(d.e().Doc.Filename()+d.w.state.Recent[0], ":"+sshtest.Password), false)
+}
+
+func TestTheTabOfAURLComesBackAndAsksForItsPassword(t *testing.T) {
+	server := sshtest.Start(t)
+	d, path := newDesigner(t), filepath.Join(server.Dir, "load.kjb")
+	d.must(os.Rename(d.path("daily-load.kjb"), path))
+	name := workspace.FullName(fmt.Sprintf("sftp://%s@%s:%d/%s", sshtest.User, server.Host, server.Port, filepath.ToSlash(path)))
+	d.must(d.w.Shutdown())
+	d.w.state.Tabs = []string{name}
+	d.must(d.w.state.Save())
+	d.launch()
+	d.restart() // it is remembered while it waits
+	d.equal("the waiting tab", d.w.current.unread, name)
+	entries := uitest.Find[*widgets.Entry](d.UI)
+	entries[slices.IndexFunc(entries, func(e *widgets.Entry) bool { return e.Password })].SetText(sshtest.Password)
+	d.click("Open")
+	d.Until(func() bool { return d.e() != nil })
+	d.w.noteState()
+	d.equal("remembered", fmt.Sprint(d.w.state.Tabs), "["+name+"]")
+	d.restart() // the process still has the password, so it stands for a server that needs none
+	d.equal("opened unasked", d.e().Doc.Filename(), name)
 }

@@ -34,6 +34,8 @@ type results struct {
 	performance *panels.Performance
 	timeline    *widgets.Gantt
 	history     *panels.History
+
+	problemsBanner banner
 }
 
 type page struct {
@@ -67,7 +69,8 @@ func newResults(e *Editor, drawing fyne.CanvasObject) *results {
 	r.timelinePage.shown = e.showTimeline
 	r.historyPage = r.add(lang.L("History"), r.history.View)
 	r.historyPage.shown = e.loadHistory
-	r.problemsPage = r.add(lang.L("Problems"), r.problems)
+	r.problemsBanner = newBanner(e)
+	r.problemsPage = r.add(lang.L("Problems"), widgets.Flush(r.problemsBanner.view, nil, r.problems))
 	r.problems.Placeholder = lang.L("No problems found.")
 
 	r.toggle = widgets.NewIconButton(fynetheme.MenuDropUpIcon(), lang.L("Show or hide the results"), r.toggleFolded)

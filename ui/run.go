@@ -48,7 +48,9 @@ func runCommands(w *Window) []Command {
 		{Label: lang.L("Resume"), Menu: ActionMenu, Group: 2, Keys: keys(0, fyne.KeyF9), Icon: fynetheme.MediaSkipNextIcon(), Toolbar: 33, Enabled: w.when(status(execution.Paused)), Run: func() { w.Editor().run.resume() }},
 		{Label: lang.L("Stop"), Menu: ActionMenu, Group: 2, Keys: keys(shift, fyne.KeyF9), Icon: fynetheme.MediaStopIcon(), Toolbar: 34, Enabled: w.when(running), Run: func() { w.Editor().run.stop() }},
 		{Label: lang.L("Stop the input only"), Menu: ActionMenu, Group: 2, Icon: safeStopIcon(), Toolbar: 35, Enabled: w.when(running), Run: func() { w.Editor().run.safeStop() }},
-		{Label: lang.L("Verify"), Menu: ActionMenu, On: OnStep, Group: 70, Keys: keys(0, fyne.KeyF11, Key{0, fyne.KeyF7}, Key{ctrl | shift, fyne.KeyE}), Icon: fynetheme.ConfirmIcon(), Toolbar: 44, Enabled: w.when(), Run: w.editing((*Editor).verify)},
+		{Label: lang.L("Verify"), Menu: ActionMenu, Group: 70, Keys: keys(0, fyne.KeyF11, Key{0, fyne.KeyF7}, Key{ctrl | shift, fyne.KeyE}), Icon: fynetheme.ConfirmIcon(), Toolbar: 44, Enabled: w.when(), Run: func() { w.Editor().verify(nil) }},
+		{Label: lang.L("Verify the selected steps"), Menu: ActionMenu, On: OnStep, Group: 70, Enabled: w.when((*Editor).isTrans, (*Editor).hasNodes),
+			Run: w.editing(func(e *Editor) { e.verify(slices.Clone(e.Canvas.Selection().Nodes)) })},
 		{Label: lang.L("Verify, asking the databases"), Menu: ActionMenu, Group: 70, Keys: keys(ctrl, fyne.KeyF11), Enabled: w.when((*Editor).isTrans), Run: w.editing((*Editor).verifyLive)},
 		{Label: lang.L("Clear the results"), Menu: ActionMenu, Group: 70, Enabled: w.when(idle, func(e *Editor) bool { return e.run != nil }), Run: w.editing((*Editor).clearRun)},
 	}
@@ -285,6 +287,7 @@ func (r *run) ended(handle execution.Handle, outcome result.Result, elapsed time
 	e.runBanner.hide()
 	if r.show(); e.isTrans() {
 		e.learnFrom(r)
+		r.keepPreview()
 	}
 	if unrecorded != nil {
 		e.Window.Notify(lang.L("The run is missing from the history:") + " " + language.Error(unrecorded))

@@ -28,6 +28,13 @@ type Sample struct {
 	Empty string
 }
 
+// Omits reports whether the run left out some of the values.
+func (s Sample) Omits() bool {
+	return slices.ContainsFunc(s.Rows, func(b *row.Batch) bool {
+		return slices.ContainsFunc(b.Columns, func(c *value.Column) bool { return c.Omitted })
+	})
+}
+
 // Rows shows a sample of any size, or what each of its columns holds.
 type Rows struct {
 	View  fyne.CanvasObject
@@ -57,6 +64,7 @@ type columnProfile struct {
 	field       value.Meta
 	least, most string
 	changed     bool
+	unknown     bool // every value was omitted
 }
 
 // NewRows makes a panel with no rows.
@@ -110,11 +118,31 @@ func newProfiles() *List[columnProfile] {
 	return NewList("",
 		Column[c]{widgets.Heading{Title: lang.L("Field")}, func(c c) widgets.Cell { return widgets.Cell{Text: c.field.Name, Fill: changeFill(c.changed)} }},
 		TextColumn(lang.L("Type"), 0, func(c c) string { return lang.L(c.field.Type.String()) }),
-		countColumn(lang.L("Nulls"), 0, theme.Warning, func(c c) int64 { return int64(c.Nulls) }),
-		countColumn(lang.L("Distinct"), 0, "", func(c c) int64 { return int64(c.Distinct) }),
+		ifKnown(countColumn(lang.L("Nulls"), 0, theme.Warning, func(c c) int64 { return int64(c.Nulls) })),
+		ifKnown(countColumn(lang.L("Distinct"), 0, "", func(c c) int64 { return int64(c.Distinct) })),
 		TextColumn(lang.L("Minimum"), 0, func(c c) string { return c.least }),
 		TextColumn(lang.L("Maximum"), 0, func(c c) string { return c.most }),
+		Column[c]{widgets.Heading{}, func(c c) widgets.Cell { return widgets.Cell{Text: c.remark(), Color: theme.Muted} }},
 	)
+}
+
+func ifKnown(column Column[columnProfile]) Column[columnProfile] {
+	return Column[columnProfile]{column.Heading, func(p columnProfile) widgets.Cell {
+		if p.unknown {
+			return widgets.Cell{}
+		}
+		return column.Cell(p)
+	}}
+}
+
+func (p columnProfile) remark() string {
+	switch {
+	case p.unknown:
+		return lang.L("<not needed later>")
+	case p.Omitted > 0:
+		return lang.L("without {{.Count}} values not needed later", map[string]string{"Count": Count(p.Omitted)})
+	}
+	return ""
 }
 
 func changeFill(changed bool) fyne.ThemeColorName {
@@ -141,7 +169,9 @@ func (r *Rows) Show(sample Sample, actions ...fyne.CanvasObject) {
 	if r.caption.Text = sample.Title; count > 0 {
 		r.caption.Text += "  ·  " + RowCount(count)
 	}
-	if slices.Contains(g.changed, true) {
+	if sample.Omits() {
+		r.caption.Text += "  ·  " + lang.L("a long run drops unneeded fields; Preview shows them all")
+	} else if slices.Contains(g.changed, true) {
 		r.caption.Text += "  ·  " + lang.L("new and changed columns are tinted")
 	}
 	if r.View.Refresh(); count == 0 {
@@ -171,6 +201,12 @@ func RowCount(n int) string {
 func (r *Rows) showProfiles(profiles []columnProfile, headings []widgets.Heading) {
 	r.columns.Show(profiles)
 	for i, p := range profiles {
+		if p.Omitted > 0 {
+			headings[i].Tip += "\n" + p.remark()
+		}
+		if p.unknown {
+			continue
+		}
 		headings[i].Tip += "\n" + lang.L("Nulls") + ": " + Count(p.Nulls) + "\n" + lang.L("Distinct") + ": " + Count(p.Distinct) +
 			"\n" + lang.L("Minimum") + ": " + p.least + "\n" + lang.L("Maximum") + ": " + p.most
 	}
@@ -233,7 +269,7 @@ func (g *grid) cell(at, column int) widgets.Cell {
 func (g *grid) profiles() []columnProfile {
 	var all []columnProfile
 	for i, p := range probe.Profiles(g.Env, g.Rows) {
-		all = append(all, columnProfile{p, g.fields[i], g.text(i, p.Least), g.text(i, p.Most), g.isChanged(i)})
+		all = append(all, columnProfile{p, g.fields[i], g.text(i, p.Least), g.text(i, p.Most), g.isChanged(i), p.Omitted == row.Count(g.Rows)})
 	}
 	return all
 }

@@ -14,6 +14,7 @@ import (
 // Profile is what a column holds.
 type Profile struct {
 	Nulls, Distinct int
+	Omitted         int // cells that the run did not carry, which the rest does not count
 	Least, Most     value.Value
 }
 
@@ -40,18 +41,24 @@ func Profiles(env *value.Env, rows []*row.Batch) []Profile {
 			}
 			seen[maphash.Bytes(seed, key)] = struct{}{}
 		}
-		p.Distinct = len(seen)
+		p.Distinct, p.Omitted = len(seen), len(omitted(rows, at))
 	}
 	return profiles
 }
 
-// Order lists the numbers of rows that have one layout, sorted by a column. Equal ones keep their order.
+// Order lists the numbers of rows that have one layout, sorted by a column. Equal ones keep their order, and omitted ones come last.
 func Order(env *value.Env, rows []*row.Batch, at int, descending bool) []int {
 	encoder := encoderOf(env, rows[0].Layout.Fields[at])
-	var keys [][]byte
+	keys := make([][]byte, 0, row.Count(rows))
 	var order []int
-	for column, i := range cells(rows, at) {
-		keys, order = append(keys, encoder.Append(nil, column, i)), append(order, len(order))
+	for _, b := range rows {
+		for i := range b.Len {
+			var key []byte
+			if !b.Columns[at].Omitted {
+				key, order = encoder.Append(nil, b.Columns[at], i), append(order, len(keys))
+			}
+			keys = append(keys, key)
+		}
 	}
 	slices.SortFunc(order, func(a, b int) int {
 		if descending {
@@ -59,7 +66,19 @@ func Order(env *value.Env, rows []*row.Batch, at int, descending bool) []int {
 		}
 		return cmp.Or(bytes.Compare(keys[a], keys[b]), a-b)
 	})
-	return order
+	return append(order, omitted(rows, at)...)
+}
+
+// omitted lists the numbers of the rows whose value in a column the run did not carry.
+func omitted(rows []*row.Batch, at int) (numbers []int) {
+	first := 0
+	for _, b := range rows {
+		for i := 0; i < b.Len && b.Columns[at].Omitted; i++ {
+			numbers = append(numbers, first+i)
+		}
+		first += b.Len
+	}
+	return numbers
 }
 
 // encoderOf tells values apart exactly, whatever order or trim the field has.
