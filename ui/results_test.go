@@ -84,8 +84,8 @@ func TestRowsAndStepMetricsCanBeSorted(t *testing.T) {
 
 func TestVerifyingTheSelectedStepsListsOnlyTheirFindings(t *testing.T) {
 	d := newDesigner(t, "sales-report.ktr")
-	d.set("Read orders", "Filename", "${NO_ORDERS}")
-	d.set("Read products", "Filename", "${NO_PRODUCTS}")
+	d.set("Read orders", "FileName", "${NO_ORDERS}")
+	d.set("Read products", "FileName", "${NO_PRODUCTS}")
 	listed := func(word string) bool {
 		return strings.Contains(fmt.Sprint(labels(d.e().results.problems.Items())), word)
 	}

@@ -6,7 +6,7 @@ import "spoon/engine/vfs"
 type AfterPut struct {
 	After        string `path:"aftersftpput" label:"After SFTP put" choices:"nothing=Leave the file|delete=Delete the file|move=Move the file" default:"nothing" is:"loose"`
 	AddToResult  bool   `path:"addFilenameResut" label:"Add filenames to result" when:"After=nothing"`
-	CreateFolder bool   `path:"createdestinationfolder" label:"Create the folder to move to" when:"After=move"`
+	CreateFolder bool   `path:"createdestinationfolder" label:"Create destination folder" when:"After=move"`
 }
 
 // Upgrade reads the flag that older documents have in place of the choice.

@@ -24,7 +24,7 @@ var FTPDifferences = []string{"Connections are always passive, so a server that 
 
 // FTPLogin is the settings that lead to an FTP server, but for the port, whose tag differs between the types.
 type FTPLogin struct {
-	User     string `path:"username" label:"User" is:"vars"`
+	User     string `path:"username" label:"Username" is:"vars"`
 	Password string `path:"password" label:"Password" is:"secret,vars"`
 	Timeout  int    `path:"timeout" label:"Timeout (ms)" default:"10000" new:"0" help:"The longest that the server may be silent; 0 waits for ever."`
 	Active   bool   `path:"active" inert:"connections are always passive, which brings the same files"`

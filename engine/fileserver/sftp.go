@@ -28,13 +28,13 @@ var SSHDifferences = []string{"A server's key is remembered the first time, and 
 
 // SFTPLogin is the settings that lead to an SSH server.
 type SFTPLogin struct {
-	Server     string      `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Server     string      `path:"servername" label:"SFTP server name / IP" is:"vars,required" tab:"Server"`
 	Port       spec.Number `path:"serverport" label:"Port" is:"vars" new:"22"`
-	User       string      `path:"username" label:"User" is:"vars"`
+	User       string      `path:"username" label:"Username" is:"vars"`
 	Password   string      `path:"password" label:"Password" is:"secret,vars"`
 	UseKey     bool        `path:"usekeyfilename" label:"Use private keyfile"`
-	KeyFile    string      `path:"keyfilename" label:"Private key file" is:"file,vars,required" when:"UseKey"`
-	Passphrase string      `path:"keyfilepass" label:"Passphrase" is:"secret,vars" when:"UseKey"`
+	KeyFile    string      `path:"keyfilename" label:"Private key filename" is:"file,vars,required" when:"UseKey"`
+	Passphrase string      `path:"keyfilepass" label:"Key passphrase" is:"secret,vars" when:"UseKey"`
 
 	Compression string `path:"compression" new:"none" inert:"files arrive the same without it"`
 	ProxyType   string `path:"proxyType" label:"Proxy type" choices:"HTTP=HTTP|SOCKS5=SOCKS 5" default:"HTTP" is:"loose" group:"Proxy" when:"ProxyHost" after:"ProxyPort"`

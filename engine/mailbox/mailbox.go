@@ -53,10 +53,10 @@ type Filer interface {
 // Account is the settings that lead to a mailbox.
 type Account struct {
 	Protocol  string      `path:"protocol" label:"Protocol" choices:"POP3=POP3|IMAP=IMAP|MBOX=mbox file" default:"POP3" tab:"Server"`
-	Server    string      `path:"servername" label:"Server, or mbox file" is:"vars,required"`
+	Server    string      `path:"servername" label:"Source host, or mbox file" is:"vars,required"`
 	Port      spec.Number `path:"sslport" label:"Port" is:"vars" when:"!Protocol=MBOX"`
 	SSL       bool        `path:"usessl" label:"Use SSL" when:"!Protocol=MBOX"`
-	User      string      `path:"username" label:"User" is:"vars" when:"!Protocol=MBOX"`
+	User      string      `path:"username" label:"Username" is:"vars" when:"!Protocol=MBOX"`
 	Password  string      `path:"password" label:"Password" is:"secret,vars" when:"!Protocol=MBOX"`
 	UseProxy  bool        `path:"useproxy" label:"Use proxy" when:"Protocol=IMAP" help:"Acts for another user of the server."`
 	ProxyUser string      `path:"proxyusername" label:"Proxy username" is:"vars" when:"UseProxy"`

@@ -22,8 +22,8 @@ type Filter struct {
 	Subject      string `path:"subjectsearch" label:"Subject contains" is:"vars"`
 	NotSubject   bool   `path:"nottermsubjectsearch" label:"Not" when:"Subject" is:"beside"`
 	Received     string `path:"conditionreceiveddate" label:"Received" choices:"ignore=At any time|equal=On the day|smaller=Before|greater=After|between=Between" default:"ignore" is:"loose"`
-	Date1        string `path:"receiveddate1" label:"Date" is:"vars,required" when:"!Received=ignore" help:"As yyyy-MM-dd HH:mm:ss."`
-	Date2        string `path:"receiveddate2" label:"Second date" is:"vars,required" when:"Received=between"`
+	Date1        string `path:"receiveddate1" label:"Date 1" is:"vars,required" when:"!Received=ignore" help:"As yyyy-MM-dd HH:mm:ss."`
+	Date2        string `path:"receiveddate2" label:"Date 2" is:"vars,required" when:"Received=between"`
 	NotReceived  bool   `path:"nottermreceiveddatesearch" label:"Not" when:"!Received=ignore" after:"Received" is:"beside"`
 	MessageState string `path:"valueimaplist" label:"Messages" default:"imaplistall" is:"loose" when:"!Protocol=POP3" choices:"imaplistall=All|imaplistnew=New|imaplistold=Old|imaplistread=Read|imaplistunread=Unread|imaplistflagged=Flagged|imaplistnotflagged=Not flagged|imaplistdraft=Drafts|imaplistnotdraft=Not drafts|imaplistanswered=Answered|imaplistnotanswered=Not answered"`
 }

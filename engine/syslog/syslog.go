@@ -20,12 +20,12 @@ import (
 // Target is where messages go, and what is put before them.
 type Target struct {
 	Server   string      `path:"servername" label:"Server" is:"vars,required"`
-	Port     spec.Number `path:"port" label:"Port" new:"514"`
+	Port     spec.Number `path:"port" label:"Server port" new:"514"`
 	Facility string      `path:"facility" label:"Facility" default:"USER" choices:"KERNEL|USER|MAIL|DAEMON|AUTH|SYSLOG|LPR|NEWS|UUCP|CRON|LOCAL0|LOCAL1|LOCAL2|LOCAL3|LOCAL4|LOCAL5|LOCAL6|LOCAL7"`
 	Priority string      `path:"priority" label:"Priority" default:"INFO" choices:"EMERGENCY|ALERT|CRITICAL|ERROR|WARNING|NOTICE|INFO|DEBUG"`
-	AddHost  bool        `path:"addHostname" label:"Add the host name" new:"Y"`
-	AddTime  bool        `path:"addTimestamp" label:"Add the time" new:"Y"`
-	TimeMask string      `path:"datePattern" label:"Date time pattern" is:"mask,vars" default:"MMM dd HH:mm:ss" when:"AddTime"`
+	AddHost  bool        `path:"addHostname" label:"Add hostname to message" new:"Y"`
+	AddTime  bool        `path:"addTimestamp" label:"Add timestamp to message" new:"Y"`
+	TimeMask string      `path:"datePattern" label:"Date pattern" is:"mask,vars" default:"MMM dd HH:mm:ss" when:"AddTime"`
 }
 
 // code is the PRI of RFC 3164.

@@ -24,18 +24,18 @@ type FileMetrics struct {
 	Files  []Measured `path:"fields/field" label:"Files/Folders" is:"required" when:"Source=files"`
 
 	ResultWildcard  string `path:"result_filenames_wildcard" label:"Wildcard" is:"regex,vars" when:"Source=filenamesresult"`
-	FileField       string `path:"result_field_file" label:"File field" is:"vars,required" when:"Source=previousresult"`
-	WildcardField   string `path:"result_field_wildcard" label:"Wildcard field" is:"vars" when:"Source=previousresult"`
-	SubfoldersField string `path:"result_field_includesubfolders" label:"Include subfolders field" is:"vars" when:"Source=previousresult"`
+	FileField       string `path:"result_field_file" label:"File result field" is:"vars,required" when:"Source=previousresult"`
+	WildcardField   string `path:"result_field_wildcard" label:"Wildcard result field" is:"vars" when:"Source=previousresult"`
+	SubfoldersField string `path:"result_field_includesubfolders" label:"Include subfolders result field" is:"vars" when:"Source=previousresult"`
 
 	Measure string `path:"evaluation_type" label:"Evaluate" is:"loose" default:"size" choices:"size=Total size|count=Number of files" group:"Success on"`
-	Scale   string `path:"scale" label:"Unit" is:"loose" default:"bytes" when:"Measure=size" choices:"bytes=Bytes|kbytes=Kilobytes|mbytes=Megabytes|gbytes=Gigabytes"`
+	Scale   string `path:"scale" label:"Scale" is:"loose" default:"bytes" when:"Measure=size" choices:"bytes=Bytes|kbytes=Kilobytes|mbytes=Megabytes|gbytes=Gigabytes"`
 	Comparison
 }
 
 // Measured is a file, or a folder with a wildcard.
 type Measured struct {
-	Name       string `path:"source_filefolder" label:"File or directory" is:"file,vars"`
+	Name       string `path:"source_filefolder" label:"File/Folder source" is:"file,vars"`
 	Wildcard   string `path:"wildcard" label:"Wildcard" is:"regex,vars"`
 	Subfolders bool   `path:"include_subFolders" label:"Include subfolders"`
 }

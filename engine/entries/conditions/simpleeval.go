@@ -30,7 +30,7 @@ func init() {
 type SimpleEval struct {
 	Source   string `path:"valuetype" label:"Evaluate" is:"loose" default:"field" choices:"field=A field of the previous result|variable=A variable"`
 	Field    string `path:"fieldname" label:"Field name" is:"vars,required" when:"Source=field"`
-	Variable string `path:"variablename" label:"Variable" is:"variable,required" when:"Source=variable"`
+	Variable string `path:"variablename" label:"Variable name" is:"variable,required" when:"Source=variable"`
 	IsSet    bool   `path:"successwhenvarset" label:"Success when variable set" when:"Source=variable"`
 	Type     string `path:"fieldtype" label:"Type" is:"loose" default:"string" when:"!IsSet" choices:"string=String|number=Number|datetime=Date time|boolean=Boolean"`
 	Mask     string `path:"mask" label:"Mask" is:"mask,vars" when:"Type=datetime"`

@@ -131,9 +131,9 @@ type MySQLDump struct {
 	HighPriority bool        `path:"highpriority" label:"High priority" new:"Y"`
 	Kind         int         `path:"outdumpvalue" label:"Type" choices:"0=OUTFILE|1=DUMPFILE" is:"loose"`
 	Optionally   bool        `path:"optionenclosed" label:"Optionally enclosed" after:"Enclosure"`
-	Columns      string      `path:"listcolumn" label:"Column names" is:"vars" help:"With commas between them. Blank means all."`
+	Columns      string      `path:"listcolumn" label:"Names of columns" is:"vars" help:"With commas between them. Blank means all."`
 	Limit        spec.Number `path:"limitlines" label:"Limit to the first lines" new:"0"`
-	IfExists     int         `path:"iffileexists" label:"If the file exists" default:"2" choices:"0=Create a file with a unique name|1=Do nothing|2=Fail" is:"loose"`
+	IfExists     int         `path:"iffileexists" label:"If file exists" default:"2" choices:"0=Create a file with a unique name|1=Do nothing|2=Fail" is:"loose"`
 }
 
 func (e *MySQLDump) Run(c *entry.Context) (bool, error) {

@@ -25,13 +25,13 @@ func init() {
 // SQLServerLoad loads a file.
 type SQLServerLoad struct {
 	Connection string `path:"connection" label:"Connection" is:"connection,required" tab:"General"`
-	Schema     string `path:"schemaname" label:"Schema" is:"schema,vars"`
+	Schema     string `path:"schemaname" label:"Target schema" is:"schema,vars"`
 	Table      string `path:"tablename" label:"Table name" is:"table,vars,required"`
 	Truncate   bool   `path:"truncate" label:"Truncate table"`
-	File       string `path:"filename" label:"File name" is:"vars,required"`
+	File       string `path:"filename" label:"Source file name" is:"vars,required"`
 	FileType   string `path:"datafiletype" label:"Data file type" default:"char" choices:"char|native|widechar|widenative"`
 	Separator  string `path:"fieldterminator" label:"Fields terminated by" is:"vars,required" when:"FileType=char|widechar"`
-	LineEnd    string `path:"lineterminated" label:"Lines terminated by" is:"vars"`
+	LineEnd    string `path:"lineterminated" label:"Row terminated by" is:"vars"`
 
 	CodePage     string `path:"codepage" label:"Code page" default:"OEM" choices:"ACP|OEM|RAW|Specific" tab:"Advanced"`
 	OwnCodePage  string `path:"specificcodepage" label:"Specific code page" is:"vars,required" when:"CodePage=Specific"`
@@ -41,8 +41,8 @@ type SQLServerLoad struct {
 	KeepNulls    bool   `path:"keepnulls" label:"Keep nulls"`
 	KeepIdentity bool   `path:"keepidentity" label:"Keep identity"`
 	LockTable    bool   `path:"tablock" label:"Lock the table"`
-	FirstRow     int    `path:"startfile" label:"First row"`
-	LastRow      int    `path:"endfile" label:"Last row"`
+	FirstRow     int    `path:"startfile" label:"Start at line"`
+	LastRow      int    `path:"endfile" label:"End at line"`
 	OrderBy      string `path:"orderby" label:"Order by"`
 	Direction    string `path:"orderdirection" label:"Direction" default:"Asc" is:"loose" choices:"Asc=Ascending|Desc=Descending" when:"OrderBy"`
 	ErrorFile    string `path:"errorfilename" label:"Error file" is:"vars"`

@@ -27,13 +27,13 @@ type ConvertLineEnds struct {
 	FromRows   bool         `path:"arg_from_previous" label:"Copy previous results to args" help:"A row's fields are the file, the wildcard and the conversion."`
 	Items      []Conversion `path:"fields/field" label:"Files/Folders" when:"!FromRows"`
 	SuccessOn  string       `path:"success_condition" label:"Success on" is:"loose" default:"success_if_no_errors" choices:"success_if_no_errors=No errors|success_when_at_least=At least so many converted|success_if_error_files_less=Fewer errors than the limit"`
-	Limit      spec.Number  `path:"nr_errors_less_than" label:"Limit" new:"10" when:"!SuccessOn=success_if_no_errors"`
-	Listed     string       `path:"resultfilenames" label:"Add to the result" is:"loose" default:"nothing" new:"all_filenames" choices:"nothing=Nothing|all_filenames=All files|only_processed_filenames=Converted files|only_error_filenames=Files that failed"`
+	Limit      spec.Number  `path:"nr_errors_less_than" label:"Nr files" new:"10" when:"!SuccessOn=success_if_no_errors"`
+	Listed     string       `path:"resultfilenames" label:"Add filenames" is:"loose" default:"nothing" new:"all_filenames" choices:"nothing=Nothing|all_filenames=All files|only_processed_filenames=Converted files|only_error_filenames=Files that failed"`
 }
 
 // Conversion is a file or folder, and which way its line ends change.
 type Conversion struct {
-	Name     string `path:"source_filefolder" label:"File or directory" is:"file,vars"`
+	Name     string `path:"source_filefolder" label:"File/Folder source" is:"file,vars"`
 	Wildcard string `path:"wildcard" label:"Wildcard" is:"regex,vars"`
 	Way      string `path:"ConversionType" label:"Conversion" is:"loose" default:"guess" choices:"guess=To the other kind|dostounix=Windows to Unix|unixtodos=Unix to Windows"`
 }

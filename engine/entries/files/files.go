@@ -54,8 +54,8 @@ func copyFile(c *entry.Context, from, to vfs.File) error {
 type DateInName struct {
 	CustomMask      bool   `path:"SpecifyFormat" label:"Specify date time format"`
 	Mask            string `path:"date_time_format" label:"Date time format" is:"mask,beside" when:"CustomMask"`
-	AddDate         bool   `path:"add_date" label:"Add date" when:"!CustomMask"`
-	AddTime         bool   `path:"add_time" label:"Add time" when:"!CustomMask" is:"beside"`
+	AddDate         bool   `path:"add_date" label:"Add date to filename" when:"!CustomMask"`
+	AddTime         bool   `path:"add_time" label:"Add time to filename" when:"!CustomMask" is:"beside"`
 	BeforeExtension bool   `path:"AddDateBeforeExtension" label:"Add date before extension"`
 }
 

@@ -31,14 +31,14 @@ type MoveFiles struct {
 
 	Flatten bool `path:"DoNotKeepFolderStructure" label:"Do not keep folder structure" tab:"Destination file"`
 	DateInName
-	IfExists string `path:"iffileexists" label:"If the destination file exists" is:"loose" default:"do_nothing" choices:"do_nothing=Do nothing|overwrite_file=Overwrite it|unique_name=Make a unique name|delete_file=Delete the source file|move_file=Move the source file to another folder|fail=Fail"`
+	IfExists string `path:"iffileexists" label:"If destination file exists" is:"loose" default:"do_nothing" choices:"do_nothing=Do nothing|overwrite_file=Overwrite it|unique_name=Make a unique name|delete_file=Delete the source file|move_file=Move the source file to another folder|fail=Fail"`
 
 	AsideFolder          string `path:"destinationFolder" label:"Folder" is:"folder,vars,required" when:"IfExists=move_file" group:"Move to another folder"`
 	CreateAside          bool   `path:"create_move_to_folder" label:"Create folder" when:"IfExists=move_file"`
 	AsideCustomMask      bool   `path:"SpecifyMoveFormat" label:"Specify date time format" when:"IfExists=move_file"`
 	AsideMask            string `path:"moved_date_time_format" label:"Date time format" is:"mask,beside" when:"AsideCustomMask"`
-	AsideDate            bool   `path:"add_moved_date" label:"Add date" when:"IfExists=move_file"`
-	AsideTime            bool   `path:"add_moved_time" label:"Add time" when:"IfExists=move_file" is:"beside"`
+	AsideDate            bool   `path:"add_moved_date" label:"Add date to filename" when:"IfExists=move_file"`
+	AsideTime            bool   `path:"add_moved_time" label:"Add time to filename" when:"IfExists=move_file" is:"beside"`
 	AsideBeforeExtension bool   `path:"AddMovedDateBeforeExtension" label:"Add date before extension" when:"IfExists=move_file|unique_name"`
 	IfAsideExists        string `path:"ifmovedfileexists" label:"If file exists in destination folder" is:"loose" default:"do_nothing" when:"IfExists=move_file" choices:"do_nothing=Do nothing|overwrite_file=Overwrite it|unique_name=Make a unique name|fail=Fail"`
 

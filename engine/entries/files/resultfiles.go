@@ -29,7 +29,7 @@ func init() {
 
 // AddResultFiles lists files in the result.
 type AddResultFiles struct {
-	ClearFirst bool `path:"delete_all_before" label:"Clear the result's files first"`
+	ClearFirst bool `path:"delete_all_before" label:"Clear result filenames"`
 	entry.FileList
 }
 
@@ -56,9 +56,9 @@ func (s *AddResultFiles) Run(c *entry.Context) (bool, error) {
 
 // ResultWildcard picks among the result's files.
 type ResultWildcard struct {
-	Limited bool   `path:"specify_wildcard" label:"Limit the action to"`
-	Include string `path:"wildcard" label:"Wildcard" is:"regex,vars" when:"Limited"`
-	Exclude string `path:"wildcardexclude" label:"Exclude wildcard" is:"regex,vars" when:"Limited"`
+	Limited bool   `path:"specify_wildcard" label:"Limit action to"`
+	Include string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars" when:"Limited"`
+	Exclude string `path:"wildcardexclude" label:"Exclude wildcard (RegExp)" is:"regex,vars" when:"Limited"`
 }
 
 func (s ResultWildcard) picked(c *entry.Context) ([]vfs.File, error) {

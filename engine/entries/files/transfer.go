@@ -17,13 +17,13 @@ type Transfers struct {
 	Subfolders   bool       `path:"include_subfolders" label:"Include subfolders" tab:"Settings"`
 	ToFile       bool       `path:"destination_is_a_file" label:"Destination is a file"`
 	CreateFolder bool       `path:"create_destination_folder" label:"Create destination folder"`
-	AddToResult  bool       `path:"add_result_filesname" label:"Add files to result"`
+	AddToResult  bool       `path:"add_result_filesname" label:"Add files to result filenames"`
 }
 
 // Transfer is a file or folder, and where it goes.
 type Transfer struct {
-	Source      string `path:"source_filefolder" label:"Source File/Folder" is:"file,vars"`
-	Destination string `path:"destination_filefolder" label:"Destination File/Folder" is:"folder,vars"`
+	Source      string `path:"source_filefolder" label:"File/Folder source" is:"file,vars"`
+	Destination string `path:"destination_filefolder" label:"File/Folder destination" is:"folder,vars"`
 	Wildcard    string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars"`
 }
 

@@ -24,12 +24,12 @@ func init() {
 
 // Transform applies a stylesheet to files.
 type Transform struct {
-	FromRows    bool   `path:"filenamesfromprevious" label:"Take the three file names from the result rows" tab:"General"`
-	Source      string `path:"xmlfilename" label:"XML file" is:"file,vars,required" when:"!FromRows"`
-	Sheet       string `path:"xslfilename" label:"Stylesheet" is:"file,vars,required" when:"!FromRows"`
-	Target      string `path:"outputfilename" label:"Output file" is:"outfile,vars,required" when:"!FromRows"`
-	IfExists    int    `path:"iffileexists" label:"If the file exists" default:"-1" new:"1" is:"loose" choices:"0=Create a file with a unique name|1=Do nothing|2=Fail|-1=Overwrite"`
-	AddToResult bool   `path:"addfiletoresult" label:"Add file to result"`
+	FromRows    bool   `path:"filenamesfromprevious" label:"Get filenames from previous result" tab:"General"`
+	Source      string `path:"xmlfilename" label:"XML file name" is:"file,vars,required" when:"!FromRows"`
+	Sheet       string `path:"xslfilename" label:"XSL file name" is:"file,vars,required" when:"!FromRows"`
+	Target      string `path:"outputfilename" label:"Output filename" is:"outfile,vars,required" when:"!FromRows"`
+	IfExists    int    `path:"iffileexists" label:"If file exists" default:"-1" new:"1" is:"loose" choices:"0=Create a file with a unique name|1=Do nothing|2=Fail|-1=Overwrite"`
+	AddToResult bool   `path:"addfiletoresult" label:"Add output filename to result"`
 	Factory     string `path:"xsltfactory" new:"JAXP" inert:"there is one XSLT processor"`
 
 	Output     []xslt.OutputProperty `path:"outputproperties/outputproperty" label:"Output properties" tab:"Advanced"`
@@ -38,7 +38,7 @@ type Transform struct {
 
 // SheetValue is the value of a stylesheet's parameter.
 type SheetValue struct {
-	Name  string `path:"name" label:"Parameter" is:"vars,required"`
+	Name  string `path:"name" label:"Parameter name" is:"vars,required"`
 	Value string `path:"field" label:"Value" is:"vars"`
 }
 

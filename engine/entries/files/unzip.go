@@ -31,22 +31,22 @@ func init() {
 
 // Unzip unpacks archives.
 type Unzip struct {
-	FromRows bool   `path:"isfromprevious" label:"Get arguments from previous" tab:"General" help:"A row's fields are the archive and the source wildcard."`
+	FromRows bool   `path:"isfromprevious" label:"Get args from previous" tab:"General" help:"A row's fields are the archive and the source wildcard."`
 	Source   string `path:"zipfilename" label:"Zip file or folder" is:"file,vars,required" when:"!FromRows"`
-	Archives string `path:"wildcardSource" label:"Source wildcard" is:"regex,vars" when:"!FromRows"`
+	Archives string `path:"wildcardSource" label:"Source wildcard (RegExp)" is:"regex,vars" when:"!FromRows"`
 
-	Target       string `path:"targetdirectory" label:"Target folder" is:"folder,vars,required" group:"Unzipped files"`
+	Target       string `path:"targetdirectory" label:"Target directory" is:"folder,vars,required" group:"Unzipped files"`
 	CreateFolder bool   `path:"createfolder" label:"Create folder"`
 	OwnFolder    bool   `path:"rootzip" label:"Use zipfile name as root directory"`
-	Include      string `path:"wildcard" label:"Include wildcard" is:"regex,vars"`
-	Exclude      string `path:"wildcardexclude" label:"Exclude wildcard" is:"regex,vars"`
-	IfExists     string `path:"iffileexists" label:"If a file exists" is:"loose" default:"SKIP" choices:"SKIP=Skip|OVERWRITE=Overwrite|UNIQ=Make a unique name|FAIL=Fail|OVERWRITE_DIFF_SIZE=Overwrite if the sizes differ|OVERWRITE_EQUAL_SIZE=Overwrite if the sizes are equal|OVERWRITE_ZIP_BIG=Overwrite if the zipped file is bigger|OVERWRITE_ZIP_BIG_EQUAL=Overwrite if it is bigger or equal|OVERWRITE_ZIP_BIG_SMALL=Overwrite if it is smaller|OVERWRITE_ZIP_BIG_SMALL_EQUAL=Overwrite if it is smaller or equal"`
+	Include      string `path:"wildcard" label:"Include wildcard (RegExp)" is:"regex,vars"`
+	Exclude      string `path:"wildcardexclude" label:"Exclude wildcard (RegExp)" is:"regex,vars"`
+	IfExists     string `path:"iffileexists" label:"If file exists" is:"loose" default:"SKIP" choices:"SKIP=Skip|OVERWRITE=Overwrite|UNIQ=Make a unique name|FAIL=Fail|OVERWRITE_DIFF_SIZE=Overwrite if the sizes differ|OVERWRITE_EQUAL_SIZE=Overwrite if the sizes are equal|OVERWRITE_ZIP_BIG=Overwrite if the zipped file is bigger|OVERWRITE_ZIP_BIG_EQUAL=Overwrite if it is bigger or equal|OVERWRITE_ZIP_BIG_SMALL=Overwrite if it is smaller|OVERWRITE_ZIP_BIG_SMALL_EQUAL=Overwrite if it is smaller or equal"`
 	KeepTimes    bool   `path:"setOriginalModificationDate" label:"Set modification date to original"`
 
 	CustomMask bool   `path:"SpecifyFormat" label:"Specify date time format" group:"Date in the names"`
 	Mask       string `path:"date_time_format" label:"Date time format" is:"mask" when:"CustomMask"`
-	AddDate    bool   `path:"adddate" label:"Add date" when:"!CustomMask"`
-	AddTime    bool   `path:"addtime" label:"Add time" when:"!CustomMask"`
+	AddDate    bool   `path:"adddate" label:"Include date in filename" when:"!CustomMask"`
+	AddTime    bool   `path:"addtime" label:"Include time in filename" when:"!CustomMask"`
 	OwnDate    bool   `path:"addOriginalTimestamp" label:"Add original timestamp"`
 
 	Afterwards  string      `path:"afterunzip" label:"After extraction" is:"loose" default:"0" choices:"0=Do nothing|1=Delete the zip file|2=Move the zip file" tab:"Advanced"`
@@ -54,7 +54,7 @@ type Unzip struct {
 	CreateMove  bool        `path:"create_move_to_directory" label:"Create folder" when:"Afterwards=2"`
 	AddToResult bool        `path:"addfiletoresult" label:"Add extracted file to result"`
 	SuccessOn   successOn   `path:"success_condition" label:"Success on" is:"loose" default:"success_if_no_errors"`
-	Limit       spec.Number `path:"nr_limit" label:"Limit" new:"10" when:"!SuccessOn=success_if_no_errors"`
+	Limit       spec.Number `path:"nr_limit" label:"Limit files" new:"10" when:"!SuccessOn=success_if_no_errors"`
 }
 
 // unzipper is one run of the entry.

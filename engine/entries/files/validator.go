@@ -18,8 +18,8 @@ func init() {
 
 // Validator validates a file.
 type Validator struct {
-	Document string `path:"xmlfilename" label:"XML file" is:"file,vars,required"`
-	Schema   string `path:"xsdfilename" label:"XSD file" is:"file,vars,required"`
+	Document string `path:"xmlfilename" label:"XML file name" is:"file,vars,required"`
+	Schema   string `path:"xsdfilename" label:"XSD file name" is:"file,vars,required"`
 	Entities bool   `path:"allowExternalEntities" inert:"external entities are never read"`
 }
 

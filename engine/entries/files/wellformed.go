@@ -23,14 +23,14 @@ type WellFormed struct {
 	FromRows   bool        `path:"arg_from_previous" label:"Copy previous results to args" help:"A row's fields are the file or folder, and the wildcard."`
 	Items      []Checked   `path:"fields/field" label:"Files/Folders" when:"!FromRows"`
 	SuccessOn  string      `path:"success_condition" label:"Success on" is:"loose" default:"success_if_no_errors" choices:"success_if_no_errors=No errors|success_when_at_least=At least so many well formed|success_if_bad_formed_files_less=Fewer bad files than the limit"`
-	Limit      spec.Number `path:"nr_errors_less_than" label:"Limit" new:"10" when:"!SuccessOn=success_if_no_errors"`
-	Listed     string      `path:"resultfilenames" label:"Add to the result" is:"loose" default:"all_filenames" choices:"all_filenames=All files|only_well_formed_filenames=Well-formed files|only_bad_formed_filenames=Bad files"`
+	Limit      spec.Number `path:"nr_errors_less_than" label:"Nr files" new:"10" when:"!SuccessOn=success_if_no_errors"`
+	Listed     string      `path:"resultfilenames" label:"Add filenames" is:"loose" default:"all_filenames" choices:"all_filenames=All files|only_well_formed_filenames=Well-formed files|only_bad_formed_filenames=Bad files"`
 }
 
 // Checked is a file, or a folder with a wildcard.
 type Checked struct {
-	Name     string `path:"source_filefolder" label:"File or directory" is:"file,vars"`
-	Wildcard string `path:"wildcard" label:"Wildcard" is:"regex,vars"`
+	Name     string `path:"source_filefolder" label:"File/Folder source" is:"file,vars"`
+	Wildcard string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars"`
 }
 
 func (s *WellFormed) Run(c *entry.Context) (bool, error) {

@@ -18,7 +18,7 @@ func init() {
 type WriteToFile struct {
 	Filename     string `path:"filename" label:"File name" is:"outfile,vars,required"`
 	CreateFolder bool   `path:"createParentFolder" label:"Create parent folder"`
-	Append       bool   `path:"appendFile" label:"Append to the file"`
+	Append       bool   `path:"appendFile" label:"Append file"`
 	Encoding     string `path:"encoding" label:"Encoding" is:"encoding,vars"`
 	Content      string `path:"content" label:"Text" is:"lines,vars"`
 }

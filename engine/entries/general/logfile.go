@@ -33,8 +33,8 @@ type LogFile struct {
 	LogExtension string   `path:"logext" label:"Extension" is:"vars" when:"HasLogFile"`
 	LogLevel     logLevel `path:"loglevel" label:"Log level" is:"loose" default:"Basic" when:"HasLogFile"`
 	AppendLog    bool     `path:"set_append_logfile" label:"Append logfile" when:"HasLogFile"`
-	LogDate      bool     `path:"add_date" label:"Include date in file name" when:"HasLogFile"`
-	LogTime      bool     `path:"add_time" label:"Include time in file name" when:"HasLogFile" is:"beside"`
+	LogDate      bool     `path:"add_date" label:"Include date in logfile" when:"HasLogFile"`
+	LogTime      bool     `path:"add_time" label:"Include time in logfile" when:"HasLogFile" is:"beside"`
 }
 
 func (s *LogFile) filename(now time.Time) string {

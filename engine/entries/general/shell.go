@@ -38,7 +38,7 @@ type Shell struct {
 	Filename     string   `path:"filename" label:"Script file name" is:"file,vars,required" when:"!Inline"`
 	Script       string   `path:"script" label:"Script" is:"lines,vars" when:"Inline"`
 	Folder       string   `path:"work_directory" label:"Working directory" is:"folder,vars"`
-	RowArguments bool     `path:"arg_from_previous" label:"Copy previous results to arguments" tab:"Arguments"`
+	RowArguments bool     `path:"arg_from_previous" label:"Copy previous results to args" tab:"Arguments"`
 	EveryRow     bool     `path:"exec_per_row" label:"Execute for every input row"`
 	Arguments    []string `path:"argument#" label:"Arguments" item:"Argument" is:"vars" when:"!RowArguments"`
 	LogFile      `tab:"Logging"`

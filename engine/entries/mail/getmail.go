@@ -39,17 +39,17 @@ type getMail struct {
 	Folder       string      `path:"imapfolder" label:"IMAP folder" is:"vars" when:"Protocol=IMAP"`
 	Subfolders   bool        `path:"includesubfolders" label:"Include subfolders" when:"Protocol=IMAP"`
 	FirstOnIMAP  spec.Number `path:"imapfirstmails" label:"Only the first" is:"vars" new:"0" when:"Protocol=IMAP" help:"In each folder; 0 takes all."`
-	Afterwards   string      `path:"aftergetimap" label:"Afterwards" choices:"nothing=Leave them|delete=Delete them|move=Move them to a folder" default:"nothing" is:"loose" when:"Protocol=IMAP"`
+	Afterwards   string      `path:"aftergetimap" label:"After retrieved" choices:"nothing=Leave them|delete=Delete them|move=Move them to a folder" default:"nothing" is:"loose" when:"Protocol=IMAP"`
 	MoveTo       string      `path:"movetoimapfolder" label:"Move to folder" is:"vars" when:"Protocol=IMAP"`
 	CreateMoveTo bool        `path:"createmovetofolder" label:"Create folder" when:"MoveTo"`
 
 	Target             string `path:"outputdirectory" label:"Target folder" is:"folder,vars,required" when:"Action=get" tab:"Files"`
 	CreateTarget       bool   `path:"createlocalfolder" label:"Create folder" when:"Action=get"`
-	SaveMessage        bool   `path:"savemessage" label:"Save the message" default:"Y" when:"Action=get"`
-	Pattern            string `path:"filenamepattern" label:"File name" is:"vars" default:"name_{SYS|hhmmss_MMddyyyy|}_#IdFile#.mail" when:"SaveMessage" help:"#IdFile# is a counter, and {SYS|mask|} the time."`
-	SaveAttachments    bool   `path:"saveattachment" label:"Save the attachments" default:"Y" when:"Action=get"`
+	SaveMessage        bool   `path:"savemessage" label:"Save message content" default:"Y" when:"Action=get"`
+	Pattern            string `path:"filenamepattern" label:"Target filename pattern" is:"vars" default:"name_{SYS|hhmmss_MMddyyyy|}_#IdFile#.mail" when:"SaveMessage" help:"#IdFile# is a counter, and {SYS|mask|} the time."`
+	SaveAttachments    bool   `path:"saveattachment" label:"Get mail attachments" default:"Y" when:"Action=get"`
 	OwnFolder          bool   `path:"usedifferentfolderforattachment" label:"Different folder for attachments" when:"SaveAttachments"`
-	AttachmentFolder   string `path:"attachmentfolder" label:"Attachment folder" is:"folder,vars,required" when:"OwnFolder"`
+	AttachmentFolder   string `path:"attachmentfolder" label:"Attachment files folder" is:"folder,vars,required" when:"OwnFolder"`
 	AttachmentWildcard string `path:"attachmentwildcard" label:"Attachment wildcard" is:"regex,vars" when:"SaveAttachments"`
 
 	mailbox.Filter

@@ -36,8 +36,8 @@ type sendMail struct {
 	Server   string      `path:"server" label:"SMTP server" is:"vars,required" tab:"Server"`
 	Port     spec.Number `path:"port" label:"Port" is:"vars"`
 	LogIn    bool        `path:"use_auth" label:"Use authentication"`
-	User     string      `path:"auth_user" label:"User" is:"vars" when:"LogIn"`
-	Password string      `path:"auth_password" label:"Password" is:"secret,vars" when:"LogIn"`
+	User     string      `path:"auth_user" label:"Authentication user" is:"vars" when:"LogIn"`
+	Password string      `path:"auth_password" label:"Authentication password" is:"secret,vars" when:"LogIn"`
 	email.Security
 
 	Subject string `path:"subject" label:"Subject" is:"vars" tab:"Message"`

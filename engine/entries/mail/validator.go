@@ -18,11 +18,11 @@ func init() {
 }
 
 type validateMail struct {
-	Addresses string      `path:"emailAddress" label:"Addresses" is:"vars,required" help:"With spaces between them."`
-	AskServer bool        `path:"smtpCheck" label:"Ask the mail server"`
+	Addresses string      `path:"emailAddress" label:"Email address" is:"vars,required" help:"With spaces between them."`
+	AskServer bool        `path:"smtpCheck" label:"SMTP check"`
 	Timeout   spec.Number `path:"timeout" label:"Timeout (ms)" is:"vars" new:"0" when:"AskServer"`
-	Sender    string      `path:"emailSender" label:"Sender" is:"vars,required" new:"noreply@domain.com" when:"AskServer"`
-	Server    string      `path:"defaultSMTP" label:"SMTP server" is:"vars" when:"AskServer" help:"When blank, the servers of each address's domain are asked."`
+	Sender    string      `path:"emailSender" label:"Email sender" is:"vars,required" new:"noreply@domain.com" when:"AskServer"`
+	Server    string      `path:"defaultSMTP" label:"Default SMTP server" is:"vars" when:"AskServer" help:"When blank, the servers of each address's domain are asked."`
 }
 
 func (s *validateMail) Run(c *entry.Context) (bool, error) {

@@ -19,9 +19,9 @@ func init() {
 
 // Connected is the settings of Check if connected to repository.
 type Connected struct {
-	ByName bool   `path:"isspecificrep" label:"Specific repository"`
+	ByName bool   `path:"isspecificrep" label:"Specify repository"`
 	Name   string `path:"repname" label:"Repository name" is:"vars" when:"ByName"`
-	ByUser bool   `path:"isspecificuser" label:"Specific user"`
+	ByUser bool   `path:"isspecificuser" label:"Specify user"`
 	User   string `path:"username" label:"User name" is:"vars" when:"ByUser" help:"A repository of files has no users, and passes for any."`
 }
 

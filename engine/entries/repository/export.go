@@ -31,20 +31,20 @@ func init() {
 // Export is the settings of Export repository to XML file.
 type Export struct {
 	Repository string `path:"repositoryname" label:"Repository name" is:"required,vars" tab:"General" group:"Repository"`
-	User       string `path:"username" label:"Username" is:"vars"`
-	Password   string `path:"password" label:"Password" is:"secret,vars"`
+	User       string `path:"username" label:"Repository user" is:"vars"`
+	Password   string `path:"password" label:"Repository password" is:"secret,vars"`
 
 	What      string `path:"export_type" label:"Export type" default:"export_all" choices:"export_all=All objects|export_jobs=All jobs|export_trans=All transformations|export_by_folder=A file for each top folder|export_one_folder=One folder" group:"Settings"`
 	Folder    string `path:"directoryPath" label:"Repository folder" is:"vars" when:"What=export_one_folder"`
-	OwnFolder bool   `path:"newfolder" label:"Put each file in a folder of its own" when:"What=export_by_folder"`
+	OwnFolder bool   `path:"newfolder" label:"Create separate folder" when:"What=export_by_folder"`
 
-	Target       string `path:"targetfilename" label:"Target file or folder" is:"required,file,vars" group:"Target"`
+	Target       string `path:"targetfilename" label:"Target folder/filename" is:"required,file,vars" group:"Target"`
 	CreateFolder bool   `path:"createfolder" label:"Create folder"`
 	CustomMask   bool   `path:"SpecifyFormat" label:"Specify date time format"`
 	Mask         string `path:"date_time_format" label:"Date time format" when:"CustomMask"`
-	AddDate      bool   `path:"add_date" label:"Add date to the file name" when:"!CustomMask"`
-	AddTime      bool   `path:"add_time" label:"Add time to the file name" when:"!CustomMask"`
-	IfExists     string `path:"iffileexists" label:"If the file exists" default:"if_file_exists_overwrite" new:"if_file_exists_skip" choices:"if_file_exists_skip=Skip|if_file_exists_overwrite=Overwrite|if_file_exists_uniquename=Use a unique name|if_file_exists_fail=Fail"`
+	AddDate      bool   `path:"add_date" label:"Add date to filename" when:"!CustomMask"`
+	AddTime      bool   `path:"add_time" label:"Add time to filename" when:"!CustomMask"`
+	IfExists     string `path:"iffileexists" label:"If target file exists" default:"if_file_exists_overwrite" new:"if_file_exists_skip" choices:"if_file_exists_skip=Skip|if_file_exists_overwrite=Overwrite|if_file_exists_uniquename=Use a unique name|if_file_exists_fail=Fail"`
 
 	Success     string      `path:"success_condition" label:"Success on" default:"success_if_no_errors" choices:"success_if_no_errors=No errors|success_if_errors_less=Fewer errors than the limit" tab:"Advanced"`
 	Limit       spec.Number `path:"nr_errors_less_than" label:"Limit" default:"10" when:"Success=success_if_errors_less"`

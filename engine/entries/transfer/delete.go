@@ -24,17 +24,17 @@ type ftpDelete struct {
 	Port       spec.Number           `path:"port" label:"Port" is:"vars,beside" new:"21"`
 	Protection fileserver.Protection `path:"ftps_connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION" when:"Protocol=FTPS"`
 	UseKey     bool                  `path:"publicpublickey" label:"Use private keyfile" when:"Protocol=SSH"`
-	KeyFile    string                `path:"keyfilename" label:"Private key file" is:"file,vars,required" when:"UseKey"`
-	Passphrase string                `path:"keyfilepass" label:"Passphrase" is:"secret,vars,beside" when:"UseKey"`
+	KeyFile    string                `path:"keyfilename" label:"Key file" is:"file,vars,required" when:"UseKey"`
+	Passphrase string                `path:"keyfilepass" label:"Key passphrase" is:"secret,vars,beside" when:"UseKey"`
 	fileserver.FTPLogin
-	UseProxy              bool `path:"useproxy" label:"Use the proxy" when:"Protocol=SSH"`
+	UseProxy              bool `path:"useproxy" label:"Use proxy" when:"Protocol=SSH"`
 	fileserver.SOCKSProxy `when:"Protocol=FTP"`
 
 	Folder   string      `path:"ftpdirectory" label:"Remote directory" is:"vars" tab:"Files"`
 	FromRows bool        `path:"copyprevious" label:"Copy previous results to args"`
-	Wildcard string      `path:"wildcard" label:"Wildcard" is:"regex,vars" when:"!FromRows"`
+	Wildcard string      `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars" when:"!FromRows"`
 	Success  string      `path:"success_condition" label:"Success on" choices:"success_is_all_files_downloaded=Nothing fails|success_when_at_least=At least so many files are deleted|success_if_errors_less=Fewer than so many fail" default:"success_is_all_files_downloaded" is:"loose"`
-	Limit    spec.Number `path:"nr_limit_success" label:"Limit" is:"vars" new:"10" when:"!Success=success_is_all_files_downloaded"`
+	Limit    spec.Number `path:"nr_limit_success" label:"Limit files" is:"vars" new:"10" when:"!Success=success_is_all_files_downloaded"`
 }
 
 func (s *ftpDelete) login() connector {

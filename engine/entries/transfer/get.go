@@ -33,9 +33,9 @@ var ftpsDifferences = []string{"The server's certificate is verified, and files 
 
 // getting is what all three entries ask.
 type getting struct {
-	Wildcard    string `path:"wildcard" label:"Wildcard" is:"regex,vars"`
+	Wildcard    string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars"`
 	Remove      bool   `path:"remove" label:"Remove files after retrieval"`
-	Target      string `path:"targetdirectory" label:"Target folder" is:"folder,vars,required"`
+	Target      string `path:"targetdirectory" label:"Target directory" is:"folder,vars,required"`
 	AddToResult bool   `path:"isaddresult" label:"Add filenames to result" default:"Y"`
 }
 
@@ -52,10 +52,10 @@ type ftpOptions struct {
 	Format          string `path:"date_time_format" label:"Date time format" is:"vars,beside,mask" when:"OwnFormat"`
 	BeforeExtension bool   `path:"AddDateBeforeExtension" label:"Add date before extension"`
 	OnlyNew         bool   `path:"only_new" label:"Don't overwrite files"`
-	IfExists        string `path:"ifFileExists" label:"If the file exists" choices:"ifFileExistsSkip=Skip it|ifFileExistsCreateUniq=Give it a unique name|ifFileExistsFail=Fail" default:"ifFileExistsSkip" is:"loose" when:"OnlyNew"`
+	IfExists        string `path:"ifFileExists" label:"If file exists" choices:"ifFileExistsSkip=Skip it|ifFileExistsCreateUniq=Give it a unique name|ifFileExistsFail=Fail" default:"ifFileExistsSkip" is:"loose" when:"OnlyNew"`
 
 	Success string      `path:"success_condition" label:"Success on" choices:"success_if_no_errors=Nothing fails|success_when_at_least=At least so many files are fetched|success_if_errors_less=Fewer than so many fail" default:"success_if_no_errors" is:"loose" group:"Success"`
-	Limit   spec.Number `path:"nr_limit" label:"Limit" is:"vars" new:"10" when:"!Success=success_if_no_errors"`
+	Limit   spec.Number `path:"nr_limit" label:"Limit files" is:"vars" new:"10" when:"!Success=success_if_no_errors"`
 }
 
 type sftpGet struct {
@@ -63,7 +63,7 @@ type sftpGet struct {
 	Folder   string `path:"sftpdirectory" label:"Remote directory" is:"vars" tab:"Files"`
 	FromRows bool   `path:"copyprevious" label:"Copy previous results to args"`
 	getting
-	CreateTarget bool `path:"createtargetfolder" label:"Create the target folder"`
+	CreateTarget bool `path:"createtargetfolder" label:"Create target folder"`
 }
 
 func (s *sftpGet) Run(c *entry.Context) (bool, error) {

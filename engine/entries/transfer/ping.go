@@ -25,9 +25,9 @@ func init() {
 }
 
 type ping struct {
-	Host    string      `path:"hostname" label:"Host" is:"vars,required"`
+	Host    string      `path:"hostname" label:"Host name/IP" is:"vars,required"`
 	Way     string      `path:"pingtype" label:"Ping type" choices:"classicPing=Classic|systemPing=System|bothPings=Both" default:"classicPing" is:"loose"`
-	Packets spec.Number `path:"nbr_packets|nbrpaquets" label:"Packets to send" is:"vars" new:"2" when:"!Way=systemPing"`
+	Packets spec.Number `path:"nbr_packets|nbrpaquets" label:"Nr packets to send" is:"vars" new:"2" when:"!Way=systemPing"`
 	Timeout spec.Number `path:"timeout" label:"Timeout (ms)" is:"vars" new:"3000" when:"!Way=classicPing"`
 }
 

@@ -40,12 +40,12 @@ type sftpPut struct {
 	FromRows     bool   `path:"copyprevious" label:"Copy previous results to args" tab:"Files"`
 	FromResult   bool   `path:"copypreviousfiles" label:"Copy previous result files to args"`
 	Source       string `path:"localdirectory" label:"Local directory" is:"folder,vars" when:"!FromRows"`
-	Wildcard     string `path:"wildcard" label:"Wildcard" is:"regex,vars" when:"!FromRows"`
+	Wildcard     string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars" when:"!FromRows"`
 	MayBeEmpty   bool   `path:"successWhenNoFile" label:"Success when no file"`
 	Folder       string `path:"sftpdirectory" label:"Remote directory" is:"vars"`
 	CreateRemote bool   `path:"createRemoteFolder" label:"Create the remote folder"`
 	fileserver.AfterPut
-	MoveTo string `path:"destinationfolder" label:"Move to folder" is:"folder,vars,required" when:"After=move"`
+	MoveTo string `path:"destinationfolder" label:"Destination folder" is:"folder,vars,required" when:"After=move"`
 }
 
 func (s *sftpPut) AfterRead(el *etree.Element) { s.Upgrade(spec.TextAt(el, "remove")) }
@@ -131,7 +131,7 @@ func inFolder(c *entry.Context, name, wildcard string) (picked []vfs.File, empty
 // ftpPutting is what the FTP and FTPS entries both ask.
 type ftpPutting struct {
 	Source   string `path:"localDirectory" label:"Local directory" is:"folder,vars,required" tab:"Files"`
-	Wildcard string `path:"wildcard" label:"Wildcard" is:"regex,vars"`
+	Wildcard string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars"`
 	Folder   string `path:"remoteDirectory" label:"Remote directory" is:"vars"`
 	Binary   bool   `path:"binary" label:"Binary mode" new:"Y" help:"Without it, line ends are converted, which damages any file but plain text."`
 	OnlyNew  bool   `path:"only_new" label:"Don't overwrite files"`
@@ -151,7 +151,7 @@ func (p ftpPutting) run(c *entry.Context, login fileserver.FTP) (sent int64, err
 }
 
 type ftpPut struct {
-	Server   string      `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Server   string      `path:"servername" label:"FTP server name / IP address" is:"vars,required" tab:"Server"`
 	Port     spec.Number `path:"serverport" label:"Port" is:"vars" new:"21"`
 	Encoding string      `path:"control_encoding" label:"Control encoding" is:"encoding" new:"UTF-8"`
 	fileserver.FTPLogin
@@ -169,7 +169,7 @@ func (s *ftpPut) Run(c *entry.Context) (bool, error) {
 }
 
 type ftpsPut struct {
-	Server     string                `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Server     string                `path:"servername" label:"FTPS server name / IP address" is:"vars,required" tab:"Server"`
 	Port       spec.Number           `path:"serverport" label:"Port" is:"vars" new:"21"`
 	Protection fileserver.Protection `path:"connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION"`
 	fileserver.FTPLogin

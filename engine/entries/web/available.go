@@ -15,7 +15,7 @@ func init() {
 
 type available struct {
 	URL            string      `path:"url" label:"URL" is:"vars,required"`
-	ConnectTimeout spec.Number `path:"connectTimeOut" label:"Connection timeout (ms)" is:"vars" new:"0"`
+	ConnectTimeout spec.Number `path:"connectTimeOut" label:"Connect timeout (ms)" is:"vars" new:"0"`
 	ReadTimeout    spec.Number `path:"readTimeOut" label:"Read timeout (ms)" is:"vars" new:"0"`
 }
 

@@ -37,11 +37,11 @@ type download struct {
 	Target      string `path:"targetfilename" label:"Target file" is:"outfile,vars,required" when:"!EveryRow"`
 	Upload      string `path:"uploadfilename" label:"Upload file" is:"file,vars" when:"!EveryRow"`
 	EveryRow    bool   `path:"run_every_row" label:"Run for every result row"`
-	URLField    string `path:"url_fieldname" label:"Field with the URL" when:"EveryRow" help:"URL when blank."`
-	TargetField string `path:"dest_fieldname" label:"Field with the target file" when:"EveryRow" help:"DESTINATION when blank."`
-	UploadField string `path:"upload_fieldname" label:"Field with the file to upload" when:"EveryRow" help:"UPLOAD when blank, if the rows have it."`
-	Append      bool   `path:"file_appended" label:"Append to the target file"`
-	AddTime     bool   `path:"date_time_added" label:"Add the date and time to the file name"`
+	URLField    string `path:"url_fieldname" label:"Input field which contains URL" when:"EveryRow" help:"URL when blank."`
+	TargetField string `path:"dest_fieldname" label:"Input field which contains destination file name" when:"EveryRow" help:"DESTINATION when blank."`
+	UploadField string `path:"upload_fieldname" label:"Input field which contains upload file name" when:"EveryRow" help:"UPLOAD when blank, if the rows have it."`
+	Append      bool   `path:"file_appended" label:"Append to specified target file"`
+	AddTime     bool   `path:"date_time_added" label:"Add date and time to file name"`
 	Extension   string `path:"targetfilename_extension|targetfilename_extention" label:"Target file extension" is:"vars" when:"AddTime"`
 	AddToResult bool   `path:"addfilenameresult" label:"Add filename to result" default:"Y"`
 
@@ -49,7 +49,7 @@ type download struct {
 	Password       string      `path:"password" label:"Password" is:"secret,vars"`
 	ProxyHost      string      `path:"proxy_host" label:"Proxy server" is:"vars"`
 	ProxyPort      spec.Number `path:"proxy_port" label:"Proxy port" is:"vars,beside"`
-	DirectHosts    string      `path:"non_proxy_hosts" label:"Ignore the proxy for hosts (regular expression)" is:"regex,vars" when:"ProxyHost"`
+	DirectHosts    string      `path:"non_proxy_hosts" label:"Ignore proxy for hosts (RegExp)" is:"regex,vars" when:"ProxyHost"`
 	ConnectTimeout spec.Number `path:"connectTimeOut" label:"Connection timeout (ms)" is:"vars"`
 	ReadTimeout    spec.Number `path:"readTimeOut" label:"Read timeout (ms)" is:"vars" help:"The longest that the server may be silent. Blank or 0 waits for ever."`
 

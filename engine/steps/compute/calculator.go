@@ -43,7 +43,7 @@ func init() {
 
 // Calculator adds calculated fields.
 type Calculator struct {
-	FailIfNoFile bool          `path:"failIfNoFile" label:"Fail if a file does not exist" new:"Y"`
+	FailIfNoFile bool          `path:"failIfNoFile" label:"Throw an error on non existing files" new:"Y"`
 	Calculations []Calculation `path:"calculation" label:"Fields"`
 }
 

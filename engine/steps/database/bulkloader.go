@@ -75,7 +75,7 @@ type MySQLLoader struct {
 // MySQLColumn is a LoadedColumn of MySQLLoader.
 type MySQLColumn struct {
 	LoadedColumn
-	Format string `path:"field_format_ok" label:"Field format" default:"OK" is:"loose" choices:"OK=Don't change formatting|DATE=Format as Date (yyyy-MM-dd)|TIMESTAMP=Format as a timestamp (yyyy-MM-dd HH:mm:ss)|NUMBER=Format as Number|STRING_ESC=Escape enclosure characters if present" inject:"FIELD_FORMAT"`
+	Format string `path:"field_format_ok" label:"Field format OK" default:"OK" is:"loose" choices:"OK=Don't change formatting|DATE=Format as Date (yyyy-MM-dd)|TIMESTAMP=Format as a timestamp (yyyy-MM-dd HH:mm:ss)|NUMBER=Format as Number|STRING_ESC=Escape enclosure characters if present" inject:"FIELD_FORMAT"`
 }
 
 // bulkLoad is what the loaders have in common.

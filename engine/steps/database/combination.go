@@ -27,7 +27,7 @@ type Combination struct {
 	Commit     int          `path:"commit" label:"Commit size" new:"100" inject:"COMMIT_SIZE" help:"0 commits every change."`
 	CacheSize  int          `path:"cache_size" label:"Cache size" new:"9999" inject:"CACHE_SIZE" help:"0 caches everything, and -1 nothing." is:"beside"`
 	Preload    bool         `path:"preloadCache" label:"Pre-load the cache" inject:"PRELOAD_CACHE"`
-	Keys       []NaturalKey `path:"fields/key" label:"Key fields" is:"required" fill:"input"`
+	Keys       []NaturalKey `path:"fields/key" label:"Key fields (to look up row in table)" is:"required" fill:"input"`
 	KeyColumn  string       `path:"fields/return/name" label:"Technical key field" is:"newfield,required" inject:"TECHNICAL_KEY_FIELD"`
 	KeyCreation
 	Replace    bool   `path:"replace" label:"Remove lookup fields" inject:"REPLACE_FIELDS"`

@@ -26,7 +26,7 @@ type DynamicSQL struct {
 	Outer        bool   `path:"outer_join" label:"Outer join"`
 	Variables    bool   `path:"replace_vars" label:"Replace variables"`
 	OnlyOnChange bool   `path:"query_only_on_change" label:"Query only on parameters change" help:"A query that is the same as the row's before is not run again."`
-	Template     string `path:"sql" label:"Template SQL" is:"sql,required" help:"It gives the names and types of the new fields."`
+	Template     string `path:"sql" label:"Template SQL (to retrieve metadata)" is:"sql,required" help:"It gives the names and types of the new fields."`
 }
 
 func (*DynamicSQL) RunsRowText() bool { return true }

@@ -39,10 +39,10 @@ type TableNames struct {
 	Synonyms   bool `path:"includeSynonym" label:"Include synonyms" new:"Y" inject:"INCLUDESYNONYM"`
 	WithSchema bool `path:"addSchemaInOutput" label:"Add schema in object name" inject:"ADDSCHEMAINOUTPUT"`
 
-	NameField   string `path:"tablenamefieldname" label:"Table name field" is:"newfield,vars,required" new:"tablename" group:"Output fields" inject:"TABLENAMEFIELDNAME"`
-	KindField   string `path:"objecttypefieldname" label:"Object type field" is:"newfield,vars" new:"type" inject:"OBJECTTYPEFIELDNAME"`
-	SystemField string `path:"issystemobjectfieldname" label:"Is system object field" is:"newfield,vars" new:"is system" inject:"ISSYSTEMOBJECTFIELDNAME"`
-	SQLField    string `path:"sqlcreationfieldname" label:"Creation SQL field" is:"newfield,vars" inject:"SQLCREATIONFIELDNAME"`
+	NameField   string `path:"tablenamefieldname" label:"Tablename fieldname" is:"newfield,vars,required" new:"tablename" group:"Output fields" inject:"TABLENAMEFIELDNAME"`
+	KindField   string `path:"objecttypefieldname" label:"Object type fieldname" is:"newfield,vars" new:"type" inject:"OBJECTTYPEFIELDNAME"`
+	SystemField string `path:"issystemobjectfieldname" label:"Is system object fieldname" is:"newfield,vars" new:"is system" inject:"ISSYSTEMOBJECTFIELDNAME"`
+	SQLField    string `path:"sqlcreationfieldname" label:"Creation SQL fieldname" is:"newfield,vars" inject:"SQLCREATIONFIELDNAME"`
 }
 
 func (s *TableNames) fields() []value.Meta {

@@ -32,7 +32,7 @@ type CheckSum struct {
 	Algorithm string            `path:"checksumtype" label:"Type" default:"CRC32" choices:"CRC32=CRC 32|ADLER32=ADLER 32|MD5|SHA-1|SHA-256" inject:"TYPE"`
 	Form      string            `path:"resultType" label:"Result type" default:"string" new:"hexadecimal" is:"loose" choices:"string=String|hexadecimal=Hexadecimal|binary=Binary" when:"Algorithm=MD5|SHA-1|SHA-256" inject:"RESULT_TYPE"`
 	Result    string            `path:"resultfieldName" label:"Result field" is:"newfield,vars,required" inject:"RESULT_FIELD"`
-	Separator string            `path:"fieldSeparatorString" label:"Field separator" inject:"FIELD_SEPARATOR_STRING"`
+	Separator string            `path:"fieldSeparatorString" label:"Field separator string" inject:"FIELD_SEPARATOR_STRING"`
 	OldHex    bool              `path:"compatibilityMode" label:"Compatibility mode" default:"Y" new:"N" help:"Writes hexadecimal as Kettle 4.1 did, which loses part of the sum." inject:"COMPATIBILITY_MODE"`
 	NullWord  bool              `path:"oldChecksumBehaviour" label:"Old checksum behaviour mode" default:"Y" new:"N" help:"Takes a null as the word null." inject:"OLD_CHECKSUM_BEHAVIOR"`
 	Fields    []step.NamedField `path:"fields/field" label:"Fields used in the checksum" fill:"input"`

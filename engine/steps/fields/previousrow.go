@@ -21,8 +21,8 @@ type PreviousRow struct {
 
 // PreviousField is one such value.
 type PreviousField struct {
-	Name   string `path:"in_stream_name" label:"Field" is:"field,required"`
-	Result string `path:"out_stream_name" label:"New field" is:"newfield,vars,required"`
+	Name   string `path:"in_stream_name" label:"In stream field" is:"field,required"`
+	Result string `path:"out_stream_name" label:"Out stream field" is:"newfield,vars,required"`
 }
 
 func (s *PreviousRow) Layout(d *step.Design) (*row.Layout, error) {

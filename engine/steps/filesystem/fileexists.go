@@ -27,7 +27,7 @@ func init() {
 // FileTest is the settings of a step that answers a question about a file.
 type FileTest struct {
 	NameField   string `path:"filenamefield" label:"File name field" is:"field,required"`
-	ResultField string `path:"resultfieldname" label:"Result field" is:"newfield,vars,required" new:"result"`
+	ResultField string `path:"resultfieldname" label:"Result fieldname" is:"newfield,vars,required" new:"result"`
 	AddToResult bool   `path:"addresultfilenames" label:"Add filenames to result"`
 }
 
@@ -57,7 +57,7 @@ func (s *FileTest) work(c *step.Context, code string, answer func([]value.Value,
 // FileExists tells whether files exist.
 type FileExists struct {
 	FileTest
-	IncludeType bool   `path:"includefiletype" label:"Include the file's type"`
+	IncludeType bool   `path:"includefiletype" label:"Include file type"`
 	TypeField   string `path:"filetypefieldname" label:"File type field" is:"newfield,vars" when:"IncludeType" help:"It holds file or folder."`
 }
 

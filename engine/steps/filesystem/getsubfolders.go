@@ -22,9 +22,9 @@ func init() {
 
 // GetSubFolders lists folders.
 type GetSubFolders struct {
-	NameInField bool           `path:"foldername_dynamic" label:"Take the folder from a field" tab:"Folder"`
-	NameField   string         `path:"foldername_field" label:"Field that holds the folder" is:"field,vars,required" when:"NameInField"`
-	Folders     []ParentFolder `path:"file/*" label:"Selected folders" when:"!NameInField"`
+	NameInField bool           `path:"foldername_dynamic" label:"Accept foldername from field" tab:"Folder"`
+	NameField   string         `path:"foldername_field" label:"Foldername field" is:"field,vars,required" when:"NameInField"`
+	Folders     []ParentFolder `path:"file/*" label:"Selected directories" when:"!NameInField"`
 	Numbering
 }
 

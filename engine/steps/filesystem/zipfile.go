@@ -34,12 +34,12 @@ func init() {
 type ZipFile struct {
 	step.SameLayout
 	SourceField  string `path:"sourcefilenamefield" label:"Source file name field" is:"field,required"`
-	ArchiveField string `path:"targetfilenamefield" label:"Zip file name field" is:"field,required"`
-	MakeFolder   bool   `path:"createparentfolder" label:"Create the zip file's folder"`
+	ArchiveField string `path:"targetfilenamefield" label:"Target filename field" is:"field,required"`
+	MakeFolder   bool   `path:"createparentfolder" label:"Create target parent folder"`
 	Update       bool   `path:"overwritezipentry" label:"Add to an existing zip file" help:"Otherwise a zip file from before the run is replaced."`
 	KeepFolders  bool   `path:"keepsourcefolder" label:"Keep source folders"`
-	BaseField    string `path:"baseFolderField" label:"Base folder field" is:"field" when:"KeepFolders"`
-	Afterwards   string `path:"operation_type" label:"After zipping" choices:"=Do nothing|move=Move the source|delete=Delete the source" is:"loose"`
+	BaseField    string `path:"baseFolderField" label:"Base folder fieldname" is:"field" when:"KeepFolders"`
+	Afterwards   string `path:"operation_type" label:"After zip" choices:"=Do nothing|move=Move the source|delete=Delete the source" is:"loose"`
 	MoveToField  string `path:"movetofolderfield" label:"Move to folder fieldname" is:"field,required" when:"Afterwards=move"`
 	AddToResult  bool   `path:"addresultfilenames" label:"Add zip filename to result"`
 }

@@ -20,7 +20,7 @@ type BlockingStep struct {
 	PassAll   bool   `path:"pass_all_rows" label:"Pass all rows?"`
 	Directory string `path:"directory" label:"Spool directory" is:"folder,vars" new:"%%java.io.tmpdir%%" when:"PassAll"`
 	Prefix    string `path:"prefix" label:"Spool-file prefix" new:"block" when:"PassAll" inert:"temporary files have no names"`
-	CacheSize int    `path:"cache_size" label:"Cache size" default:"5000" when:"PassAll" inert:"rows spill when the memory budget is used up"`
+	CacheSize int    `path:"cache_size" label:"Cache size (rows in memory)" default:"5000" when:"PassAll" inert:"rows spill when the memory budget is used up"`
 	Compress  bool   `path:"compress" label:"Compress spool files?" new:"Y" when:"PassAll" inert:"temporary files are not compressed"`
 }
 

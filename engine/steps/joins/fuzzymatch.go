@@ -35,7 +35,7 @@ type FuzzyMatch struct {
 	MainField     string       `path:"mainstreamfield" label:"Main stream field" is:"field,vars,required"`
 	Algorithm     Algorithm    `path:"algorithm" label:"Algorithm" default:"levenshtein" is:"loose"`
 	CaseSensitive bool         `path:"caseSensitive" label:"Case sensitive" when:"Algorithm=levenshtein|dameraulevenshtein"`
-	Closest       bool         `path:"closervalue" label:"Get closest value" new:"Y" help:"Otherwise the match field lists every text within the limits."`
+	Closest       bool         `path:"closervalue" label:"Get closer value" new:"Y" help:"Otherwise the match field lists every text within the limits."`
 	Minimum       string       `path:"minimalValue" label:"Minimal value" is:"vars" new:"0"`
 	Maximum       string       `path:"maximalValue" label:"Maximal value" is:"vars" new:"1" help:"When blank, 5 edits or a similarity of 1."`
 	Separator     string       `path:"separator" label:"Values separator" is:"vars" new:"," when:"!Closest"`

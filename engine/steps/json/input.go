@@ -28,7 +28,7 @@ func init() {
 // Input reads JSON.
 type Input struct {
 	InField   bool   `path:"IsInFields" label:"Source is from a previous step" tab:"File" inject:"SOURCE_IN_FIELD"`
-	Field     string `path:"valueField" label:"Source field" is:"field,required" when:"InField" inject:"SOURCE_FIELD_NAME"`
+	Field     string `path:"valueField" label:"Select field" is:"field,required" when:"InField" inject:"SOURCE_FIELD_NAME"`
 	IsFile    bool   `path:"IsAFile" label:"Use field as file names" when:"InField" inject:"SOURCE_FIELD_IS_FILENAME"`
 	IsURL     bool   `path:"readurl" label:"Read source as URL" when:"InField" inject:"READ_SOURCE_AS_URL" is:"beside"`
 	DropField bool   `path:"removeSourceField" label:"Do not pass field downstream" when:"InField" inject:"REMOVE_SOURCE_FIELDS"`

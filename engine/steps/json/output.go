@@ -38,7 +38,7 @@ type Output struct {
 	Operation  string      `path:"operation_type" label:"Operation" choices:"outputvalue=Output value|writetofile=Write to file|both=Output value and write to file" is:"loose" default:"outputvalue" new:"writetofile" tab:"General" inject:"OPERATION"`
 	Block      string      `path:"jsonBloc" label:"JSON block name" is:"vars" new:"data" inject:"JSON_BLOC_NAME"`
 	BlockRows  spec.Number `path:"nrRowsInBloc" label:"Nr rows in a block" is:"vars,beside" new:"1" help:"0 puts all rows in one." inject:"NR_ROWS_IN_BLOC"`
-	Result     string      `path:"outputValue" label:"Output field" is:"newfield,vars,required" new:"outputValue" when:"Operation=outputvalue|both" inject:"OUTPUT_VALUE"`
+	Result     string      `path:"outputValue" label:"Output value" is:"newfield,vars,required" new:"outputValue" when:"Operation=outputvalue|both" inject:"OUTPUT_VALUE"`
 	Compatible bool        `path:"compatibility_mode" label:"Compatibility mode" inject:"COMPATIBILITY_MODE" help:"Writes an object for each field."`
 
 	File        files.OutputName `path:"file" group:"Output file" when:"!Operation=outputvalue"`
@@ -55,7 +55,7 @@ type Output struct {
 
 // OutputField is a field and its key.
 type OutputField struct {
-	Name string `path:"name" label:"Field" is:"field,required" inject:"JSON_FIELDNAME"`
+	Name string `path:"name" label:"Fieldname" is:"field,required" inject:"JSON_FIELDNAME"`
 	Key  string `path:"element" label:"Element name" is:"vars" help:"The field's name when blank." inject:"JSON_ELEMENTNAME"`
 }
 

@@ -34,9 +34,9 @@ func init() {
 
 // YamlInput reads YAML.
 type YamlInput struct {
-	InField bool   `path:"IsInFields" label:"Source is from a previous step" tab:"File"`
-	Field   string `path:"YamlField" label:"Source field" is:"field,required" when:"InField"`
-	IsFile  bool   `path:"IsAFile" label:"Use field as file names" when:"InField"`
+	InField bool   `path:"IsInFields" label:"Source is defined in a field" tab:"File"`
+	Field   string `path:"YamlField" label:"Get source from a field" is:"field,required" when:"InField"`
+	IsFile  bool   `path:"IsAFile" label:"Source is a filename" when:"InField"`
 	files.List
 	documents.Content
 	Encoding string      `path:"encoding" inert:"YAML is Unicode"`

@@ -30,15 +30,15 @@ type Input struct {
 	mailbox.Account
 
 	Folder        string      `path:"imapfolder" label:"IMAP folder" is:"vars" when:"Protocol=IMAP" tab:"Messages"`
-	FolderInField bool        `path:"usedynamicfolder" label:"Take the folder from a field"`
+	FolderInField bool        `path:"usedynamicfolder" label:"Get folder from field"`
 	FolderField   string      `path:"folderfield" label:"Folder field" is:"field,required,beside" when:"FolderInField"`
 	Subfolders    bool        `path:"includesubfolders" label:"Include subfolders" when:"Protocol=IMAP"`
 	FirstOnPOP    spec.Number `path:"firstmails" label:"Look only at the first" is:"vars" when:"Protocol=POP3"`
 	FirstOnIMAP   spec.Number `path:"imapfirstmails" label:"Read only the first" is:"vars" new:"0" when:"Protocol=IMAP"`
 	Limit         spec.Number `path:"rowlimit" label:"Limit" is:"vars" new:"0" when:"!FolderInField"`
-	UseRange      bool        `path:"useBatch" label:"Read a range of messages"`
-	Start         spec.Number `path:"startMsg" label:"First message number" is:"vars" when:"UseRange"`
-	End           spec.Number `path:"endMsg" label:"Last message number" is:"vars,beside" when:"UseRange"`
+	UseRange      bool        `path:"useBatch" label:"Fetch in batches"`
+	Start         spec.Number `path:"startMsg" label:"Start at message number" is:"vars" when:"UseRange"`
+	End           spec.Number `path:"endMsg" label:"End at message number" is:"vars,beside" when:"UseRange"`
 	StopOnError   bool        `path:"stopOnError" label:"Fail at a message that cannot be read" new:"Y"`
 	BatchSize     string      `path:"batchSize" new:"500" inert:"messages are always fetched a few at a time"`
 	Which         string      `path:"retrievemails" new:"0" inert:"Kettle ignores it too"`
@@ -54,7 +54,7 @@ type Input struct {
 // InputField is one fact about a message.
 type InputField struct {
 	Name   string `path:"name" label:"Name" is:"newfield,vars,required"`
-	Column Column `path:"column" label:"Content" default:"messagenumber" is:"loose"`
+	Column Column `path:"column" label:"Column" default:"messagenumber" is:"loose"`
 }
 
 // Column is Kettle's code for a fact about a message.

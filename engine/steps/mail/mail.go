@@ -32,20 +32,20 @@ func init() {
 type Mail struct {
 	step.SameLayout
 
-	To       string `path:"destination" label:"To field" is:"field,required" tab:"Addresses"`
+	To       string `path:"destination" label:"Destination address field" is:"field,required" tab:"Addresses"`
 	Cc       string `path:"destinationCc" label:"Cc field" is:"field"`
 	Bcc      string `path:"destinationBCc" label:"Bcc field" is:"field"`
 	FromName string `path:"replytoname" label:"Sender name field" is:"field"`
 	From     string `path:"replyto" label:"Sender address field" is:"field,required"`
 	ReplyTo  string `path:"replyToAddresses" label:"Reply to field" is:"field"`
-	Person   string `path:"contact_person" label:"Contact person field" is:"field"`
+	Person   string `path:"contact_person" label:"Contact field" is:"field"`
 	Phone    string `path:"contact_phone" label:"Contact phone field" is:"field"`
 
 	Server   string `path:"server" label:"SMTP server field" is:"field,required" tab:"Server"`
 	Port     string `path:"port" label:"Port field" is:"field"`
 	LogIn    bool   `path:"use_auth" label:"Use authentication"`
-	User     string `path:"auth_user" label:"User field" is:"field,required" when:"LogIn"`
-	Password string `path:"auth_password" label:"Password field" is:"field,vars,required" when:"LogIn"`
+	User     string `path:"auth_user" label:"Authentication user field" is:"field,required" when:"LogIn"`
+	Password string `path:"auth_password" label:"Authentication password field" is:"field,vars,required" when:"LogIn"`
 	email.Security
 
 	Subject string `path:"subject" label:"Subject field" is:"field" tab:"Message"`
@@ -53,19 +53,19 @@ type Mail struct {
 	email.Style
 
 	AttachContent    bool        `path:"attachContentFromField" label:"Attach content file" tab:"Attached files"`
-	ContentField     string      `path:"attachContentField" label:"Content field" is:"field,required" when:"AttachContent"`
-	ContentNameField string      `path:"attachContentFileNameField" label:"Field that names the attachment" is:"field,required" when:"AttachContent"`
+	ContentField     string      `path:"attachContentField" label:"Content fieldname" is:"field,required" when:"AttachContent"`
+	ContentNameField string      `path:"attachContentFileNameField" label:"Filename fieldname" is:"field,required" when:"AttachContent"`
 	SourceInField    bool        `path:"isFilenameDynamic" label:"Dynamic filenames" when:"!AttachContent"`
 	SourceField      string      `path:"dynamicFieldname" label:"File name field" is:"field,required" when:"SourceInField"`
 	WildcardField    string      `path:"dynamicWildcard" label:"Wildcard field" is:"field" when:"SourceInField"`
-	Source           string      `path:"sourcefilefoldername" label:"File or directory" is:"file,vars" when:"!SourceInField&!AttachContent"`
+	Source           string      `path:"sourcefilefoldername" label:"Filename/foldername" is:"file,vars" when:"!SourceInField&!AttachContent"`
 	Wildcard         string      `path:"sourcewildcard" label:"Wildcard" is:"regex,vars" when:"!SourceInField&!AttachContent"`
 	Subfolders       bool        `path:"include_subfolders" label:"Include subfolders" when:"!AttachContent"`
 	Zip              bool        `path:"zip_files" label:"Zip files" when:"!AttachContent"`
 	ZipNameInField   bool        `path:"zipFilenameDynamic" label:"Is zip filename dynamic" when:"Zip"`
-	ZipNameField     string      `path:"dynamicZipFilename" label:"Archive name field" is:"field,required,beside" when:"ZipNameInField"`
-	ZipName          string      `path:"zip_name" label:"Name of zip archive" is:"vars" when:"Zip"`
-	ZipAbove         spec.Number `path:"zip_limit_size" label:"Zip only above (MB)" is:"vars" new:"0" when:"Zip"`
+	ZipNameField     string      `path:"dynamicZipFilename" label:"Zip filename field" is:"field,required,beside" when:"ZipNameInField"`
+	ZipName          string      `path:"zip_name" label:"Zip filename" is:"vars" when:"Zip"`
+	ZipAbove         spec.Number `path:"zip_limit_size" label:"Zip files if size greater than (MB)" is:"vars" new:"0" when:"Zip"`
 	IncludeFiles     bool        `path:"include_files" inert:"Kettle ignores it too"`
 
 	Images []email.Image `path:"embeddedimages/embeddedimage" label:"Embedded images" tab:"Embedded images"`

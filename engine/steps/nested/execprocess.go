@@ -30,12 +30,12 @@ func init() {
 type ExecProcess struct {
 	Command      string     `path:"processfield" label:"Process field" is:"field,required"`
 	HasArguments bool       `path:"argumentsInFields" label:"Arguments in fields"`
-	Arguments    []Argument `path:"argumentFields/argumentField" label:"Arguments" when:"HasArguments" fill:"input"`
-	MustSucceed  bool       `path:"failwhennotsuccess" label:"Fail if the exit status is not 0"`
+	Arguments    []Argument `path:"argumentFields/argumentField" label:"Argument fields" when:"HasArguments" fill:"input"`
+	MustSucceed  bool       `path:"failwhennotsuccess" label:"Fail if not success"`
 	Delimiter    string     `path:"outputlinedelimiter" label:"Output line delimiter" is:"vars" group:"Output"`
-	OutputField  string     `path:"resultfieldname" label:"Result field" is:"newfield,vars,required" new:"Result output"`
-	ErrorField   string     `path:"errorfieldname" label:"Error field" is:"newfield,vars" new:"Error output"`
-	StatusField  string     `path:"exitvaluefieldname" label:"Exit value field" is:"newfield,vars" new:"Exit value"`
+	OutputField  string     `path:"resultfieldname" label:"Result fieldname" is:"newfield,vars,required" new:"Result output"`
+	ErrorField   string     `path:"errorfieldname" label:"Error fieldname" is:"newfield,vars" new:"Error output"`
+	StatusField  string     `path:"exitvaluefieldname" label:"Exit value fieldname" is:"newfield,vars" new:"Exit value"`
 }
 
 // Argument is a field that is handed to the program.

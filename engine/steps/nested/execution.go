@@ -23,36 +23,36 @@ type Execution struct {
 
 	GroupSize  spec.Number `path:"group_size" label:"Number of rows to send" new:"1" tab:"Row grouping" help:"With none of the three, all rows go to one run."`
 	GroupField string      `path:"group_field" label:"Field to group rows on" is:"field,vars" when:"!GroupSize"`
-	GroupTime  spec.Number `path:"group_time" label:"Duration when collecting rows (ms)" when:"!GroupSize"`
+	GroupTime  spec.Number `path:"group_time" label:"Duration time when collecting rows (ms)" when:"!GroupSize"`
 
 	ResultTarget   string `path:"execution_result_target_step" label:"Target step for execution results" is:"target" tab:"Execution results"`
 	TimeField      string `path:"execution_time_field" label:"Execution time (ms)" is:"newfield" new:"ExecutionTime"`
 	ResultField    string `path:"execution_result_field" label:"Execution result" is:"newfield,beside" new:"ExecutionResult"`
 	ErrorsField    string `path:"execution_errors_field" label:"Number of errors" is:"newfield" new:"ExecutionNrErrors"`
-	ReadField      string `path:"execution_lines_read_field" label:"Rows read" is:"newfield,beside" new:"ExecutionLinesRead"`
-	WrittenField   string `path:"execution_lines_written_field" label:"Rows written" is:"newfield" new:"ExecutionLinesWritten"`
-	InputField     string `path:"execution_lines_input_field" label:"Rows input" is:"newfield,beside" new:"ExecutionLinesInput"`
-	OutputField    string `path:"execution_lines_output_field" label:"Rows output" is:"newfield" new:"ExecutionLinesOutput"`
-	RejectedField  string `path:"execution_lines_rejected_field" label:"Rows rejected" is:"newfield,beside" new:"ExecutionLinesRejected"`
-	UpdatedField   string `path:"execution_lines_updated_field" label:"Rows updated" is:"newfield" new:"ExecutionLinesUpdated"`
-	DeletedField   string `path:"execution_lines_deleted_field" label:"Rows deleted" is:"newfield,beside" new:"ExecutionLinesDeleted"`
-	RetrievedField string `path:"execution_files_retrieved_field" label:"Files retrieved" is:"newfield" new:"ExecutionFilesRetrieved"`
+	ReadField      string `path:"execution_lines_read_field" label:"Number of rows read" is:"newfield,beside" new:"ExecutionLinesRead"`
+	WrittenField   string `path:"execution_lines_written_field" label:"Number of rows written" is:"newfield" new:"ExecutionLinesWritten"`
+	InputField     string `path:"execution_lines_input_field" label:"Number of rows input" is:"newfield,beside" new:"ExecutionLinesInput"`
+	OutputField    string `path:"execution_lines_output_field" label:"Number of rows output" is:"newfield" new:"ExecutionLinesOutput"`
+	RejectedField  string `path:"execution_lines_rejected_field" label:"Number of rows rejected" is:"newfield,beside" new:"ExecutionLinesRejected"`
+	UpdatedField   string `path:"execution_lines_updated_field" label:"Number of rows updated" is:"newfield" new:"ExecutionLinesUpdated"`
+	DeletedField   string `path:"execution_lines_deleted_field" label:"Number of rows deleted" is:"newfield,beside" new:"ExecutionLinesDeleted"`
+	RetrievedField string `path:"execution_files_retrieved_field" label:"Number of files retrieved" is:"newfield" new:"ExecutionFilesRetrieved"`
 	StatusField    string `path:"execution_exit_status_field" label:"Exit status" is:"newfield,beside" new:"ExecutionExitStatus"`
-	LogField       string `path:"execution_log_text_field" label:"Log text" is:"newfield" new:"ExecutionLogText"`
+	LogField       string `path:"execution_log_text_field" label:"Execution logging text" is:"newfield" new:"ExecutionLogText"`
 	RunIDField     string `path:"execution_log_channelid_field" label:"Log channel id" is:"newfield,beside" new:"ExecutionLogChannelId"`
 
 	RowsTarget string     `path:"result_rows_target_step" label:"Target step for result rows" is:"target" tab:"Result rows"`
 	RowFields  []Declared `path:"result_rows_field" label:"Expected layout for result rows"`
 
 	FilesTarget string `path:"result_files_target_step" label:"Target step for result files" is:"target" tab:"Result files"`
-	FileField   string `path:"result_files_file_name_field" label:"File name field" is:"newfield" new:"FileName"`
+	FileField   string `path:"result_files_file_name_field" label:"Result file name field" is:"newfield" new:"FileName"`
 }
 
 // RowParameter is a value for a parameter or variable of the document that an executor runs.
 type RowParameter struct {
-	Name  string `path:"variable" label:"Parameter" is:"variable"`
+	Name  string `path:"variable" label:"Variable / Parameter name" is:"variable"`
 	Field string `path:"field" label:"Field to use" is:"field"`
-	Value string `path:"input" label:"Static value" is:"vars"`
+	Value string `path:"input" label:"Static input value" is:"vars"`
 }
 
 // report is one run, as the execution results tell of it.

@@ -29,7 +29,7 @@ func init() {
 // MappingParameters is the values that a mapping hands to its transformation.
 type MappingParameters struct {
 	Parameters []Passed `path:"mappings/parameters/variablemapping" label:"Parameters" tab:"Parameters"`
-	Inherit    bool     `path:"mappings/parameters/inherit_all_vars" label:"Inherit all variables from the transformation" new:"Y"`
+	Inherit    bool     `path:"mappings/parameters/inherit_all_vars" label:"Inherit all variables from the parent transformation" new:"Y"`
 }
 
 // Mapping streams rows through a sub-transformation.

@@ -38,8 +38,8 @@ func (s *Subtransformation) Refers() host.Reference {
 
 // Passed is a value for a parameter or variable of a sub-transformation. With no value it takes the variable of its name.
 type Passed struct {
-	Name  string `path:"variable" label:"Parameter" is:"variable"`
-	Value string `path:"input" label:"Value" is:"vars"`
+	Name  string `path:"variable" label:"Variable name" is:"variable"`
+	Value string `path:"input" label:"String value" is:"vars"`
 }
 
 // enter leaves the variables of from as they are.

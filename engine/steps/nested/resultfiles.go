@@ -39,7 +39,7 @@ func (fileKind) Choices() []spec.Choice { return fileKinds }
 type FilesToResult struct {
 	step.SameLayout
 	Field string   `path:"filename_field" label:"File name field" is:"field,required"`
-	Kind  fileKind `path:"file_type" label:"Type of file" is:"loose" default:"GENERAL"`
+	Kind  fileKind `path:"file_type" label:"Type of file to set" is:"loose" default:"GENERAL"`
 }
 
 func (s *FilesToResult) Open(c *step.Context) (step.Work, error) {

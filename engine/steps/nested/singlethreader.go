@@ -33,14 +33,14 @@ type SingleThreader struct {
 	RetrieveStep string       `path:"retrieve_step" label:"Retrieval step" is:"vars,suggested"`
 	BatchSize    spec.Number  `path:"batch_size" label:"Batch size" new:"100"`
 	BatchTime    spec.Number  `path:"batch_time" label:"Batch time (ms)"`
-	PassAll      bool         `path:"parameters/pass_all_parameters" label:"Pass parameter values down" default:"Y" tab:"Parameters"`
+	PassAll      bool         `path:"parameters/pass_all_parameters" label:"Pass parameter values to sub transformation" default:"Y" tab:"Parameters"`
 	Parameters   []NamedValue `path:"parameters/parameter" label:"Parameters"`
 }
 
 // NamedValue is Passed under this step's tags.
 type NamedValue struct {
-	Name  string `path:"name" label:"Parameter" is:"variable"`
-	Value string `path:"value" label:"Value" is:"vars"`
+	Name  string `path:"name" label:"Parameter name" is:"variable"`
+	Value string `path:"value" label:"Fixed value" is:"vars"`
 }
 
 func (s *SingleThreader) scope(from *host.Scope) (*host.Scope, error) {

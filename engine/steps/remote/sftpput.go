@@ -33,13 +33,13 @@ func init() {
 type SFTPPut struct {
 	step.SameLayout
 	fileserver.SFTPLogin
-	Source       string `path:"sourceFileFieldName" label:"Source field" is:"field,vars,required" tab:"Files"`
-	IsContent    bool   `path:"inputIsStream" label:"It holds the content, not a file name"`
-	Folder       string `path:"remoteDirectoryFieldName" label:"Remote folder field" is:"field,vars,required"`
+	Source       string `path:"sourceFileFieldName" label:"Source filename field" is:"field,vars,required" tab:"Files"`
+	IsContent    bool   `path:"inputIsStream" label:"Input is a stream"`
+	Folder       string `path:"remoteDirectoryFieldName" label:"Remote directory field" is:"field,vars,required"`
 	CreateRemote bool   `path:"createRemoteFolder" label:"Create the remote folder"`
 	Name         string `path:"remoteFilenameFieldName" label:"Remote file name field" is:"field,vars"`
 	fileserver.AfterPut
-	MoveTo string `path:"destinationfolderFieldName" label:"Field with the folder to move to" is:"field,vars,required" when:"After=move"`
+	MoveTo string `path:"destinationfolderFieldName" label:"Destination folder field" is:"field,vars,required" when:"After=move"`
 }
 
 func (s *SFTPPut) AfterRead(el *etree.Element) { s.Upgrade(spec.TextAt(el, "remove")) }

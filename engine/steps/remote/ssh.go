@@ -30,20 +30,20 @@ func init() {
 // SSH runs commands on a server.
 type SSH struct {
 	Server     string      `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
-	Port       spec.Number `path:"port" label:"Port" is:"vars" new:"22"`
+	Port       spec.Number `path:"port" label:"Server port" is:"vars" new:"22"`
 	Timeout    spec.Number `path:"timeOut" label:"Timeout for logging in (s)" is:"vars" new:"0"`
-	User       string      `path:"userName" label:"User" is:"vars,required"`
+	User       string      `path:"userName" label:"Username" is:"vars,required"`
 	Password   string      `path:"password" label:"Password" is:"secret,vars"`
-	UseKey     bool        `path:"usePrivateKey" label:"Use private keyfile" new:"Y"`
-	KeyFile    string      `path:"keyFileName" label:"Private key file" is:"file,vars,required" when:"UseKey"`
+	UseKey     bool        `path:"usePrivateKey" label:"Use key" new:"Y"`
+	KeyFile    string      `path:"keyFileName" label:"Private key" is:"file,vars,required" when:"UseKey"`
 	Passphrase string      `path:"passPhrase" label:"Passphrase" is:"secret,vars" when:"UseKey"`
 	fileserver.SSHProxy
 
-	InField      bool   `path:"dynamicCommandField" label:"Take the commands from a field" tab:"Commands"`
+	InField      bool   `path:"dynamicCommandField" label:"Get commands from field" tab:"Commands"`
 	CommandField string `path:"commandfieldname" label:"Commands field" is:"field,required" when:"InField"`
 	Command      string `path:"command" label:"Commands" is:"lines,vars,required" when:"!InField"`
-	Output       string `path:"stdOutFieldName" label:"Response field" is:"newfield,vars,required" new:"stdOut"`
-	Complained   string `path:"stdErrFieldName" label:"Error response flag field" is:"newfield,vars" new:"stdErr"`
+	Output       string `path:"stdOutFieldName" label:"Response fieldname" is:"newfield,vars,required" new:"stdOut"`
+	Complained   string `path:"stdErrFieldName" label:"Error response fieldname" is:"newfield,vars" new:"stdErr"`
 }
 
 func (s *SSH) RunsRowText() bool { return s.InField }

@@ -62,12 +62,12 @@ type WriterField struct {
 	Type           value.Type `path:"type" inert:"a cell's kind follows its field's type" inject:"TYPE"`
 	Format         string     `path:"format" label:"Format" inject:"FORMAT"`
 	StyleCell      string     `path:"styleCell" label:"Style from cell" inject:"STYLE_FROM_CELL|STYLECELL"`
-	Title          string     `path:"title" label:"Title" inject:"TITLE|FIELDTITLE"`
-	TitleStyleCell string     `path:"titleStyleCell" label:"Title style from cell" inject:"HEADERFOOTER_STYLE_FROM_CELL|TITLESTYLE"`
+	Title          string     `path:"title" label:"Field title" inject:"TITLE|FIELDTITLE"`
+	TitleStyleCell string     `path:"titleStyleCell" label:"Header/Footer style from cell" inject:"HEADERFOOTER_STYLE_FROM_CELL|TITLESTYLE"`
 	Formula        bool       `path:"formula" label:"Field contains formula" inject:"CONTAINS_FORMULA|FORMULA"`
-	LinkField      string     `path:"hyperlinkField" label:"Hyperlink field" is:"field" inject:"HYPERLINK|HYPERLINKFIELD"`
-	CommentField   string     `path:"commentField" label:"Comment field" is:"field" help:"For xlsx only, as in Kettle." inject:"CELL_COMMENT|CELLCOMMENT"`
-	AuthorField    string     `path:"commentAuthorField" label:"Comment author field" is:"field" inject:"CELL_COMMENT_AUTHOR|COMMENTAUTHOR"`
+	LinkField      string     `path:"hyperlinkField" label:"Hyperlink" is:"field" inject:"HYPERLINK|HYPERLINKFIELD"`
+	CommentField   string     `path:"commentField" label:"Cell comment (XLSX)" is:"field" help:"For xlsx only, as in Kettle." inject:"CELL_COMMENT|CELLCOMMENT"`
+	AuthorField    string     `path:"commentAuthorField" label:"Cell comment author (XLSX)" is:"field" inject:"CELL_COMMENT_AUTHOR|COMMENTAUTHOR"`
 }
 
 // Start gives a new step the format that holds more.

@@ -34,7 +34,7 @@ func init() {
 // CubeInput reads rows in Kettle's binary format.
 type CubeInput struct {
 	FileName    string      `path:"file/name" label:"File name" is:"file,vars,required"`
-	Limit       spec.Number `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all."`
+	Limit       spec.Number `path:"limit" label:"Limit size" help:"The most rows to read; 0 reads all."`
 	AddToResult bool        `path:"addfilenameresult" label:"Add filename to result"`
 }
 

@@ -14,12 +14,12 @@ import (
 type ErrorHandling struct {
 	IgnoreErrors     bool   `path:"error_ignored" label:"Ignore errors" help:"A value that cannot be read becomes null." inject:"IGNORE_ERRORS"`
 	SkipBadLines     bool   `path:"error_line_skipped" label:"Skip error lines" when:"IgnoreErrors" inject:"ERROR_LINES_SKIPPED"`
-	ErrorCountField  string `path:"error_count_field" label:"Error count field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_COUNT_FIELD"`
-	ErrorFieldsField string `path:"error_fields_field" label:"Error fields field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_FIELDS_FIELD"`
-	ErrorTextField   string `path:"error_text_field" label:"Error text field" is:"newfield" when:"IgnoreErrors" inject:"ERROR_TEXT_FIELD"`
+	ErrorCountField  string `path:"error_count_field" label:"Error count fieldname" is:"newfield" when:"IgnoreErrors" inject:"ERROR_COUNT_FIELD"`
+	ErrorFieldsField string `path:"error_fields_field" label:"Error fields fieldname" is:"newfield" when:"IgnoreErrors" inject:"ERROR_FIELDS_FIELD"`
+	ErrorTextField   string `path:"error_text_field" label:"Error text fieldname" is:"newfield" when:"IgnoreErrors" inject:"ERROR_TEXT_FIELD"`
 	SkipBadFiles     bool   `path:"skip_bad_files" label:"Skip error files" when:"IgnoreErrors" help:"A file that cannot be opened, or does not fit, goes to the error hop." inject:"SKIP_BAD_FILES"`
-	BadFileField     string `path:"file_error_field" label:"Error file field" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_FIELD"`
-	BadFileTextField string `path:"file_error_message_field" label:"File error message field" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_MESSAGE_FIELD"`
+	BadFileField     string `path:"file_error_field" label:"Error file field name" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_FIELD"`
+	BadFileTextField string `path:"file_error_message_field" label:"File error message field name" is:"vars" when:"SkipBadFiles" inject:"FILE_ERROR_MESSAGE_FIELD"`
 	files.ErrorNotes
 }
 

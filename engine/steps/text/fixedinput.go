@@ -34,8 +34,8 @@ func init() {
 // FixedInput reads a file whose fields have fixed widths.
 type FixedInput struct {
 	FileName    string       `path:"filename" label:"File name" is:"file,vars,required" inject:"FILENAME"`
-	LineWidth   spec.Number  `path:"line_width" label:"Line width in bytes" new:"80" help:"Matters where lines are wider than the fields together." inject:"LINE_WIDTH"`
-	HasLineEnds bool         `path:"line_feed" label:"Line ends present" new:"Y" inject:"LINE_FEED_PRESENT|LINE_FEED"`
+	LineWidth   spec.Number  `path:"line_width" label:"Line width in bytes (excluding CR)" new:"80" help:"Matters where lines are wider than the fields together." inject:"LINE_WIDTH"`
+	HasLineEnds bool         `path:"line_feed" label:"Line feeds present" new:"Y" inject:"LINE_FEED_PRESENT|LINE_FEED"`
 	Header      bool         `path:"header" label:"Header row present" new:"Y" inject:"HEADER_PRESENT"`
 	Encoding    string       `path:"encoding" label:"File encoding" is:"encoding,vars" inject:"ENCODING"`
 	Parallel    bool         `path:"parallel" label:"Running in parallel" inject:"RUNNING_IN_PARALLEL|PARALLEL"`

@@ -32,7 +32,7 @@ type LoadFileInput struct {
 	files.List    `when:"!NameInField"`
 	Encoding      string `path:"encoding" label:"Encoding" is:"encoding,vars" tab:"Content"`
 	IgnoreEmpty   bool   `path:"IsIgnoreEmptyFile" label:"Ignore empty file"`
-	IgnoreMissing bool   `path:"IsIgnoreMissingPath" label:"Ignore missing files"`
+	IgnoreMissing bool   `path:"IsIgnoreMissingPath" label:"Ignore missing path"`
 	AddToResult   bool   `path:"addresultfile" label:"Add filenames to result" new:"Y"`
 	Numbering
 	Fields []ContentField `path:"fields/field" label:"Fields" tab:"Fields" fill:"own"`

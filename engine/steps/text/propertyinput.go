@@ -36,7 +36,7 @@ type PropertyInput struct {
 	Encoding       string `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" tab:"Content"`
 	Section        string `path:"section" label:"Section" is:"vars" when:"FileType=ini" help:"Blank reads every section."`
 	IncludeSection bool   `path:"ini_section" label:"Include section name in output" when:"FileType=ini"`
-	SectionField   string `path:"ini_section_field" label:"Section field" is:"newfield,vars,required,beside" when:"IncludeSection"`
+	SectionField   string `path:"ini_section_field" label:"Section name field" is:"newfield,vars,required,beside" when:"IncludeSection"`
 	ExpandValues   bool   `path:"resolvevaluevariable" label:"Substitute variable for value"`
 	AddToResult    bool   `path:"isaddresult" label:"Add filenames to result" default:"Y"`
 	Numbering

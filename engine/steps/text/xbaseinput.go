@@ -35,10 +35,10 @@ func init() {
 type XBaseInput struct {
 	FileName    string `path:"file_dbf" label:"File name" is:"file,vars,required" when:"!FromStep"`
 	FromStep    bool   `path:"accept_filenames" label:"Accept filenames from previous step"`
-	Step        string `path:"accept_stepname" label:"Step" is:"info,required" when:"FromStep"`
+	Step        string `path:"accept_stepname" label:"Step to read filenames from" is:"info,required" when:"FromStep"`
 	NameField   string `path:"accept_field" label:"File name field" is:"field,required" from:"Step" when:"FromStep"`
 	Encoding    string `path:"charset_name" label:"Encoding" is:"encoding,vars" help:"Blank means ISO-8859-1."`
-	Limit       int64  `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all."`
+	Limit       int64  `path:"limit" label:"Limit size" help:"The most rows to read; 0 reads all."`
 	AddNumber   bool   `path:"add_rownr" label:"Include rownum in output"`
 	NumberField string `path:"field_rownr" label:"Rownum fieldname" is:"newfield,required,beside" when:"AddNumber"`
 	AddName     bool   `path:"include" label:"Include filename in output"`

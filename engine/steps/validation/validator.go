@@ -22,7 +22,7 @@ func init() {
 type Validator struct {
 	step.SameLayout
 	All       bool   `path:"validate_all" label:"Report all errors, not only the first" inject:"VALIDATE_ALL"`
-	Join      bool   `path:"concat_errors" label:"Output one row, concatenate errors" inject:"CONCATENATE_ERRORS"`
+	Join      bool   `path:"concat_errors" label:"Output one row, concatenate errors with separator" inject:"CONCATENATE_ERRORS"`
 	Separator string `path:"concat_separator" label:"Separator" new:"|" when:"Join" inject:"CONCATENATION_SEPARATOR"`
 	Rules     []Rule `path:"validator_field" label:"Validations"`
 }

@@ -21,9 +21,9 @@ func init() {
 // Available tells whether a URL can be read.
 type Available struct {
 	URLField       string      `path:"urlField" label:"URL field" is:"field,required"`
-	ConnectTimeout spec.Number `path:"connectTimeOut" label:"Connection timeout (ms)" is:"vars" new:"0"`
+	ConnectTimeout spec.Number `path:"connectTimeOut" label:"Connect timeout (ms)" is:"vars" new:"0"`
 	ReadTimeout    spec.Number `path:"readTimeOut" label:"Read timeout (ms)" is:"vars" new:"0"`
-	Result         string      `path:"resultfieldname" label:"Result field" is:"newfield,required" new:"result"`
+	Result         string      `path:"resultfieldname" label:"Result fieldname" is:"newfield,required" new:"result"`
 }
 
 func (s *Available) Layout(d *step.Design) (*row.Layout, error) {

@@ -22,7 +22,7 @@ type HTTP struct {
 	Results
 	Connection
 	Query   []Parameter `path:"lookup/arg" label:"Parameters" tab:"Fields" fill:"input"`
-	Headers []Parameter `path:"lookup/header" label:"Headers" fill:"input"`
+	Headers []Parameter `path:"lookup/header" label:"Custom HTTP headers" fill:"input"`
 }
 
 func (s *HTTP) Open(c *step.Context) (step.Work, error) {

@@ -29,10 +29,10 @@ type HTTPPost struct {
 	Address
 	Encoding    string `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" help:"For the request, and for an answer that names none."`
 	EntityField string `path:"requestEntity" label:"Request entity field" is:"field,vars"`
-	PostFile    bool   `path:"postafile" label:"The field names a file to post" when:"EntityField"`
+	PostFile    bool   `path:"postafile" label:"Post a file" when:"EntityField"`
 	Results
 	Connection
-	Parameters []PostParameter `path:"lookup/arg" label:"Body and header parameters" tab:"Fields" fill:"input"`
+	Parameters []PostParameter `path:"lookup/arg" label:"Body (header) parameters" tab:"Fields" fill:"input"`
 	Query      []Parameter     `path:"lookup/query" label:"Query parameters" fill:"input"`
 }
 

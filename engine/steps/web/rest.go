@@ -42,7 +42,7 @@ type Rest struct {
 	TrustPassword  string      `path:"trustStorePassword" label:"Trust store password" is:"secret,vars"`
 
 	Headers []RestParameter `path:"headers/header" label:"Headers" tab:"Headers" fill:"input"`
-	Query   []RestParameter `path:"parameters/parameter" label:"Query parameters" tab:"Parameters" fill:"input"`
+	Query   []RestParameter `path:"parameters/parameter" label:"Parameters" tab:"Parameters" fill:"input"`
 	Matrix  []RestParameter `path:"matrixParameters/matrixParameter" label:"Matrix parameters" fill:"input"`
 }
 

@@ -26,14 +26,14 @@ func init() {
 
 // RSSInput reads feeds.
 type RSSInput struct {
-	URLInField bool     `path:"url_in_field" label:"Accept URL from field" tab:"General"`
+	URLInField bool     `path:"url_in_field" label:"URL is defined in a field" tab:"General"`
 	URLField   string   `path:"url_field_name" label:"URL field" is:"field,required" when:"URLInField"`
-	URLs       []string `path:"urls/url" label:"URLs" item:"URL" is:"vars" when:"!URLInField"`
+	URLs       []string `path:"urls/url" label:"URL list" item:"URL" is:"vars" when:"!URLInField"`
 
-	From          string `path:"read_from" label:"Read items after (yyyy-MM-dd)" is:"vars" tab:"Content"`
-	Limit         int64  `path:"limit" label:"Limit" help:"The most rows to read; 0 reads all."`
-	IncludeURL    bool   `path:"include_url" label:"Include the URL"`
-	AddedURL      string `path:"url_Field" label:"Field for the URL" is:"newfield,vars,required" when:"IncludeURL"`
+	From          string `path:"read_from" label:"Read articles from (yyyy-MM-dd)" is:"vars" tab:"Content"`
+	Limit         int64  `path:"limit" label:"Max number of articles" help:"The most rows to read; 0 reads all."`
+	IncludeURL    bool   `path:"include_url" label:"Include URL in output"`
+	AddedURL      string `path:"url_Field" label:"URL fieldname" is:"newfield,vars,required" when:"IncludeURL"`
 	IncludeNumber bool   `path:"rownum" label:"Include rownum in output"`
 	NumberField   string `path:"rownum_field" label:"Rownum fieldname" is:"newfield,vars,required" when:"IncludeNumber"`
 

@@ -22,7 +22,7 @@ func init() {
 		Help: "Calls an operation of a SOAP 1.1 service for each row or group of rows, or once when it has no input and no arguments. " +
 			"The WSDL gives the address. The names of the operation, its arguments and its results are typed in as the WSDL has them.",
 		Differences: []string{
-			"Arguments are escaped. Only one whose XSD type is not simple may hold XML.",
+			"Arguments are escaped. Only one whose WS type is not simple may hold XML.",
 			"The last rows are sent also when they do not fill a group, and the SOAP action is the one in the WSDL.",
 			"A fault is reported with its text, a time's zone is honoured, and white space in the answer gives no empty rows.",
 		},
@@ -33,21 +33,21 @@ func init() {
 type SOAPLookup struct {
 	URL       string `path:"wsURL" label:"URL of the WSDL" is:"vars,required" tab:"General"`
 	Operation string `path:"wsOperation" label:"Operation" is:"required"`
-	Request   string `path:"wsOperationRequest" label:"Request element" help:"Blank means the operation's name."`
+	Request   string `path:"wsOperationRequest" label:"Operation request name" help:"Blank means the operation's name."`
 	Namespace string `path:"wsOperationNamespace" label:"Namespace of the operation" is:"required"`
-	GroupSize int    `path:"callStep" label:"Rows for each call" default:"1000" new:"1" help:"Rows share a call only when there is an element around them."`
-	Passing   bool   `path:"passingInputData" label:"Pass the input's fields on" new:"Y"`
+	GroupSize int    `path:"callStep" label:"Number of rows per call" default:"1000" new:"1" help:"Rows share a call only when there is an element around them."`
+	Passing   bool   `path:"passingInputData" label:"Pass input data to output" new:"Y"`
 	Access
 
 	InContainer string      `path:"wsInFieldContainer" label:"Element around all rows" tab:"Arguments"`
 	InElement   string      `path:"wsInFieldArgument" label:"Element around each row"`
 	Arguments   []SOAPInput `path:"fieldsIn/field" label:"Arguments" fill:"input"`
 
-	Compatible   bool         `path:"compatible" label:"Read the answer as Kettle 3.0 did" default:"Y" new:"N" tab:"Results"`
+	Compatible   bool         `path:"compatible" label:"v2.x/3.0 compatibility mode" default:"Y" new:"N" tab:"Results"`
 	OutContainer string       `path:"wsOutFieldContainer" inert:"results are found by their own names"`
 	OutElement   string       `path:"wsOutFieldArgument" label:"Element of each result" when:"Compatible"`
-	Repeating    string       `path:"repeating_element" label:"Repeating element" when:"!Compatible"`
-	WholeReply   bool         `path:"reply_as_string" label:"Give the whole answer in the first field" when:"!Compatible"`
+	Repeating    string       `path:"repeating_element" label:"Repeating element name" when:"!Compatible"`
+	WholeReply   bool         `path:"reply_as_string" label:"Return the complete reply as a String" when:"!Compatible"`
 	Results      []SOAPOutput `path:"fieldsOut/field" label:"Results"`
 }
 

@@ -16,8 +16,8 @@ import (
 
 // SOAPElement is an element of a request or an answer.
 type SOAPElement struct {
-	Element string `path:"wsName" label:"Element" is:"required"`
-	Type    string `path:"xsdType" label:"XSD type" is:"open" new:"string" choices:"string|int|integer|short|long|boolean|date|time|dateTime|double|float|decimal|base64Binary" help:"With any other type the field holds XML."`
+	Element string `path:"wsName" label:"WS name" is:"required"`
+	Type    string `path:"xsdType" label:"WS type" is:"open" new:"string" choices:"string|int|integer|short|long|boolean|date|time|dateTime|double|float|decimal|base64Binary" help:"With any other type the field holds XML."`
 }
 
 func (e SOAPElement) kind() string { return strings.ToLower(e.Type) }

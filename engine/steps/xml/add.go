@@ -23,11 +23,11 @@ func init() {
 
 // Add makes an XML fragment of each row.
 type Add struct {
-	Result     string     `path:"valueName" label:"Output field" is:"newfield,required" new:"xmlvaluename" tab:"Content" inject:"VALUE_NAME"`
-	Root       string     `path:"xml_repeat_element" label:"Root element" is:"required" new:"Row" inject:"ROOT_NODE"`
+	Result     string     `path:"valueName" label:"Output value" is:"newfield,required" new:"xmlvaluename" tab:"Content" inject:"VALUE_NAME"`
+	Root       string     `path:"xml_repeat_element" label:"Root XML element" is:"required" new:"Row" inject:"ROOT_NODE"`
 	Encoding   string     `path:"encoding" label:"Encoding" is:"encoding" new:"UTF-8" inject:"ENCODING"`
 	OmitHeader bool       `path:"file/omitXMLheader" label:"Omit XML header" new:"Y" inject:"OMIT_XML_HEADER"`
-	OmitNulls  bool       `path:"file/omitNullValues" label:"Omit null values" inject:"OMIT_NULL_VALUES"`
+	OmitNulls  bool       `path:"file/omitNullValues" label:"Omit null values from XML result" inject:"OMIT_NULL_VALUES"`
 	Fields     []AddField `path:"fields/field" label:"Fields" tab:"Fields" fill:"input"`
 }
 

@@ -27,8 +27,8 @@ func init() {
 
 // EdiToXML converts EDIFACT.
 type EdiToXML struct {
-	Field  string `path:"inputfield" label:"EDI field" is:"field,vars,required"`
-	Result string `path:"outputfield" label:"XML output field" is:"newfield,vars" new:"edi_xml" help:"When blank, the XML replaces the message."`
+	Field  string `path:"inputfield" label:"Input field" is:"field,vars,required"`
+	Result string `path:"outputfield" label:"Output field" is:"newfield,vars" new:"edi_xml" help:"When blank, the XML replaces the message."`
 }
 
 func (s *EdiToXML) Layout(d *step.Design) (*row.Layout, error) {

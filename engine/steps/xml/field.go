@@ -13,7 +13,7 @@ import (
 
 // Written is a field that a step writes as XML.
 type Written struct {
-	Field     string     `path:"name" label:"Field" is:"field,required" inject:"OUTPUT_FIELDNAME|OUTPUT_FIELD_NAME"`
+	Field     string     `path:"name" label:"Fieldname" is:"field,required" inject:"OUTPUT_FIELDNAME|OUTPUT_FIELD_NAME"`
 	Element   string     `path:"element" label:"Element name" help:"The field's name when blank." inject:"OUTPUT_ELEMENTNAME|OUTPUT_ELEMENT_NAME"`
 	Type      value.Type `path:"type" label:"Type" inert:"a value is written by its field's own type" inject:"OUTPUT_TYPE"`
 	Format    string     `path:"format" label:"Format" is:"mask" inject:"OUTPUT_FORMAT"`

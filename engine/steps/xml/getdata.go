@@ -37,7 +37,7 @@ func init() {
 // GetData reads XML by XPath.
 type GetData struct {
 	InField bool   `path:"IsInFields" label:"XML source is defined in a field" tab:"File" inject:"IN_FIELD"`
-	Field   string `path:"XmlField" label:"Source field" is:"field,required" when:"InField" inject:"XML_FIELD"`
+	Field   string `path:"XmlField" label:"Get XML source from a field" is:"field,required" when:"InField" inject:"XML_FIELD"`
 	IsFile  bool   `path:"IsAFile" label:"XML source is a filename" when:"InField" inject:"IN_FILE"`
 	IsURL   bool   `path:"readurl" label:"Read source as URL" when:"InField" inject:"READ_URL" is:"beside"`
 	files.List

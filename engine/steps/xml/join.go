@@ -34,11 +34,11 @@ type Join struct {
 	SourceField string `path:"sourceXMLfield" label:"Source XML field" is:"field,required" from:"SourceStep" inject:"SOURCE_XML_FIELD"`
 	Path        string `path:"targetXPath" label:"XPath statement" is:"required" group:"Join condition" help:"Selects the element that gets the fragments." inject:"TARGET_XPATH"`
 	Complex     bool   `path:"complexJoin" label:"Complex join" help:"A ? in the XPath stands for the comparison field's value, as in //order[@id='?']." inject:"COMPLEX_JOIN"`
-	KeyField    string `path:"joinCompareField" label:"Comparison field" is:"field,required" from:"SourceStep" when:"Complex" inject:"JOIN_COMPARE_FIELD"`
+	KeyField    string `path:"joinCompareField" label:"Join comparison field" is:"field,required" from:"SourceStep" when:"Complex" inject:"JOIN_COMPARE_FIELD"`
 	Result      string `path:"valueXMLField|valueXMLfield" label:"Result XML field" is:"newfield,required" group:"Result" inject:"VALUE_XML_FIELD"`
 	Encoding    string `path:"encoding" label:"Encoding" is:"encoding" new:"UTF-8" inject:"ENCODING"`
 	OmitHeader  bool   `path:"omitXMLHeader" label:"Omit XML header" inject:"OMIT_XML_HEADER"`
-	OmitEmpty   bool   `path:"omitNullValues" label:"Omit empty elements" inject:"OMIT_NULL_VALUES"`
+	OmitEmpty   bool   `path:"omitNullValues" label:"Omit null values from XML result" inject:"OMIT_NULL_VALUES"`
 }
 
 func (s *Join) Layout(d *step.Design) (*row.Layout, error) {

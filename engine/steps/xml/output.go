@@ -40,7 +40,7 @@ type Output struct {
 	Root       string `path:"xml_main_element" label:"Parent XML element" is:"required" new:"Rows" inject:"MAIN_ELEMENT"`
 	Row        string `path:"xml_repeat_element" label:"Row XML element" is:"required" new:"Row" inject:"REPEAT_ELEMENT"`
 	SplitEvery int    `path:"file/splitevery" label:"Split every ... rows" inject:"SPLIT_EVERY"`
-	OmitNulls  bool   `path:"file/omit_null_values" label:"Omit null values" inject:"OMIT_NULL_VALUES"`
+	OmitNulls  bool   `path:"file/omit_null_values" label:"Omit null values from XML output" inject:"OMIT_NULL_VALUES"`
 
 	Fields []OutputField `path:"fields/field" label:"Fields" tab:"Fields" fill:"input"`
 }

@@ -28,42 +28,42 @@ func init() {
 
 // InputStream reads XML as events.
 type InputStream struct {
-	InField     bool        `path:"sourceFromInput" label:"The XML is in a field" tab:"Source"`
-	Field       string      `path:"sourceFieldName" label:"Source field" is:"field,required" when:"InField"`
+	InField     bool        `path:"sourceFromInput" label:"Source is from a previous step" tab:"Source"`
+	Field       string      `path:"sourceFieldName" label:"Source field name" is:"field,required" when:"InField"`
 	FileName    string      `path:"filename" label:"File name" is:"file,vars,required" when:"!InField"`
 	Encoding    string      `path:"encoding" label:"Encoding" is:"encoding,vars" default:"UTF-8" when:"!InField" help:"With UTF-8, the encoding that a file declares is used."`
 	AddToResult bool        `path:"addResultFile" label:"Add filename to result" when:"!InField"`
-	Skip        spec.Number `path:"nrRowsToSkip" label:"Rows to skip" is:"vars" default:"0"`
-	Limit       spec.Number `path:"rowLimit" label:"Limit" is:"vars" default:"0" help:"The step ends at this row of a document, skipped ones included, or at the first text or complete start tag after it. 0 reads all."`
+	Skip        spec.Number `path:"nrRowsToSkip" label:"Skip (elements/attributes)" is:"vars" default:"0"`
+	Limit       spec.Number `path:"rowLimit" label:"Limit (elements/attributes)" is:"vars" default:"0" help:"The step ends at this row of a document, skipped ones included, or at the first text or complete start tag after it. 0 reads all."`
 	TextLength  spec.Number `path:"defaultStringLen" label:"Default string length" is:"vars" default:"1024"`
 	Namespaces  bool        `path:"enableNamespaces" label:"Add namespace information"`
 	Trim        bool        `path:"enableTrim" label:"Trim strings" new:"Y"`
 
 	HasFile        bool   `path:"includeFilenameField" label:"Include filename in output" tab:"Fields"`
 	FileField      string `path:"filenameField" label:"File name field" is:"newfield,vars,beside" default:"xml_filename" when:"HasFile"`
-	HasNumber      bool   `path:"includeRowNumberField" label:"Include rownum in output"`
+	HasNumber      bool   `path:"includeRowNumberField" label:"Row number in output"`
 	NumberField    string `path:"rowNumberField" label:"Rownum fieldname" is:"newfield,vars,beside" default:"xml_row_number" when:"HasNumber"`
-	HasCode        bool   `path:"includeDataTypeNumericField" label:"Include the data type as a number"`
+	HasCode        bool   `path:"includeDataTypeNumericField" label:"XML data type (numeric) in output"`
 	CodeField      string `path:"dataTypeNumericField" label:"Type number field" is:"newfield,vars,beside" default:"xml_data_type_numeric" when:"HasCode"`
-	HasType        bool   `path:"includeDataTypeDescriptionField" label:"Include the data type's description" new:"Y"`
+	HasType        bool   `path:"includeDataTypeDescriptionField" label:"XML data type (description) in output" new:"Y"`
 	TypeField      string `path:"dataTypeDescriptionField" label:"Type description field" is:"newfield,vars,beside" default:"xml_data_type_description" when:"HasType"`
-	HasLine        bool   `path:"includeXmlLocationLineField" label:"Include the line"`
+	HasLine        bool   `path:"includeXmlLocationLineField" label:"XML location line in output"`
 	LineField      string `path:"xmlLocationLineField" label:"Line field" is:"newfield,vars,beside" default:"xml_location_line" when:"HasLine"`
-	HasColumn      bool   `path:"includeXmlLocationColumnField" label:"Include the column"`
+	HasColumn      bool   `path:"includeXmlLocationColumnField" label:"XML location column in output"`
 	ColumnField    string `path:"xmlLocationColumnField" label:"Column field" is:"newfield,vars,beside" default:"xml_location_column" when:"HasColumn"`
-	HasID          bool   `path:"includeXmlElementIDField" label:"Include the element's id" new:"Y"`
+	HasID          bool   `path:"includeXmlElementIDField" label:"XML element ID in output" new:"Y"`
 	IDField        string `path:"xmlElementIDField" label:"Element id field" is:"newfield,vars,beside" default:"xml_element_id" when:"HasID"`
-	HasParent      bool   `path:"includeXmlParentElementIDField" label:"Include the parent's id" new:"Y"`
+	HasParent      bool   `path:"includeXmlParentElementIDField" label:"XML parent element ID in output" new:"Y"`
 	ParentField    string `path:"xmlParentElementIDField" label:"Parent id field" is:"newfield,vars,beside" default:"xml_parent_element_id" when:"HasParent"`
-	HasLevel       bool   `path:"includeXmlElementLevelField" label:"Include the level" new:"Y"`
+	HasLevel       bool   `path:"includeXmlElementLevelField" label:"XML element level in output" new:"Y"`
 	LevelField     string `path:"xmlElementLevelField" label:"Level field" is:"newfield,vars,beside" default:"xml_element_level" when:"HasLevel"`
-	HasPath        bool   `path:"includeXmlPathField" label:"Include the path" new:"Y"`
+	HasPath        bool   `path:"includeXmlPathField" label:"XML path in output" new:"Y"`
 	PathField      string `path:"xmlPathField" label:"Path field" is:"newfield,vars,beside" default:"xml_path" when:"HasPath"`
-	HasOuterPath   bool   `path:"includeXmlParentPathField" label:"Include the parent's path" new:"Y"`
+	HasOuterPath   bool   `path:"includeXmlParentPathField" label:"XML parent path in output" new:"Y"`
 	OuterPathField string `path:"xmlParentPathField" label:"Parent path field" is:"newfield,vars,beside" default:"xml_parent_path" when:"HasOuterPath"`
-	HasName        bool   `path:"includeXmlDataNameField" label:"Include the name" new:"Y"`
+	HasName        bool   `path:"includeXmlDataNameField" label:"XML data name in output" new:"Y"`
 	NameField      string `path:"xmlDataNameField" label:"Name field" is:"newfield,vars,beside" default:"xml_data_name" when:"HasName"`
-	HasValue       bool   `path:"includeXmlDataValueField" label:"Include the value" new:"Y"`
+	HasValue       bool   `path:"includeXmlDataValueField" label:"XML data value in output" new:"Y"`
 	ValueField     string `path:"xmlDataValueField" label:"Value field" is:"newfield,vars,beside" default:"xml_data_value" when:"HasValue"`
 }
 

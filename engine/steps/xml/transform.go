@@ -25,12 +25,12 @@ func init() {
 
 // Transform applies a stylesheet to each row.
 type Transform struct {
-	Field       string `path:"fieldname" label:"XML field" is:"field,required" tab:"General"`
-	Result      string `path:"resultfieldname" label:"Result field" is:"newfield,vars,required" new:"result"`
-	InField     bool   `path:"xslfilefielduse" label:"Take the stylesheet from a field"`
-	SheetField  string `path:"xslfilefield" label:"Stylesheet field" is:"field,required" when:"InField"`
-	FieldIsName bool   `path:"xslfieldisafile" label:"The field names a file" default:"Y" when:"InField"`
-	SheetFile   string `path:"xslfilename" label:"Stylesheet" is:"file,vars,required" when:"!InField"`
+	Field       string `path:"fieldname" label:"XML field name" is:"field,required" tab:"General"`
+	Result      string `path:"resultfieldname" label:"Result fieldname" is:"newfield,vars,required" new:"result"`
+	InField     bool   `path:"xslfilefielduse" label:"XSL source defined in a field"`
+	SheetField  string `path:"xslfilefield" label:"XSL filename field" is:"field,required" when:"InField"`
+	FieldIsName bool   `path:"xslfieldisafile" label:"XSL field is a filename" default:"Y" when:"InField"`
+	SheetFile   string `path:"xslfilename" label:"XSL filename" is:"file,vars,required" when:"!InField"`
 	Factory     string `path:"xslfactory" new:"JAXP" inert:"there is one XSLT processor"`
 
 	Output     []xslt.OutputProperty `path:"outputproperties/outputproperty" label:"Output properties" tab:"Advanced"`
@@ -39,8 +39,8 @@ type Transform struct {
 
 // SheetParameter hands a field to a stylesheet.
 type SheetParameter struct {
-	Field string `path:"field" label:"Field" is:"field,vars,required"`
-	Name  string `path:"name" label:"Parameter" is:"vars,required"`
+	Field string `path:"field" label:"Stream field" is:"field,vars,required"`
+	Name  string `path:"name" label:"Parameter name" is:"vars,required"`
 }
 
 func (s *Transform) Layout(d *step.Design) (*row.Layout, error) {

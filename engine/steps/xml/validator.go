@@ -23,19 +23,19 @@ func init() {
 
 // Validator validates each row's document.
 type Validator struct {
-	IsFile bool   `path:"xmlsourcefile" label:"The field names a file"`
+	IsFile bool   `path:"xmlsourcefile" label:"XML source is a file"`
 	Field  string `path:"xmlstream" label:"XML field" is:"field,required"`
 
 	Source      string `path:"xsdsource" label:"XSD source" default:"filename" choices:"filename=A file|fieldname=The file that a field names|noneed=Named in the XML" group:"XML schema"`
-	SchemaFile  string `path:"xdsfilename" label:"XSD file" is:"file,vars,required" when:"Source=filename"`
-	SchemaField string `path:"xsddefinedfield" label:"XSD file field" is:"field,required" when:"Source=fieldname"`
+	SchemaFile  string `path:"xdsfilename" label:"XSD filename" is:"file,vars,required" when:"Source=filename"`
+	SchemaField string `path:"xsddefinedfield" label:"XSD filename field" is:"field,required" when:"Source=fieldname"`
 	Entities    bool   `path:"allowExternalEntities" inert:"external entities are never read"`
 
-	Result       string `path:"resultfieldname" label:"Result field" is:"newfield,vars,required" new:"result" group:"Output fields"`
-	AsText       bool   `path:"outputstringfield" label:"Give a text, not a Boolean"`
-	IfValid      string `path:"ifxmlvalid" label:"Text when valid" is:"vars" when:"AsText"`
-	IfInvalid    string `path:"ifxmlunvalid" label:"Text when invalid" is:"vars" when:"AsText"`
-	AddMessage   bool   `path:"addvalidationmsg" label:"Add the validation message"`
+	Result       string `path:"resultfieldname" label:"Result fieldname" is:"newfield,vars,required" new:"result" group:"Output fields"`
+	AsText       bool   `path:"outputstringfield" label:"Output string field"`
+	IfValid      string `path:"ifxmlvalid" label:"Value when XML is valid" is:"vars" when:"AsText"`
+	IfInvalid    string `path:"ifxmlunvalid" label:"Value when XML is invalid" is:"vars" when:"AsText"`
+	AddMessage   bool   `path:"addvalidationmsg" label:"Add validation message in output"`
 	MessageField string `path:"validationmsgfield" label:"Validation message field" is:"newfield,vars,required" new:"ValidationMsgField" when:"AddMessage"`
 }
 

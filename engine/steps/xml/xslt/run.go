@@ -21,8 +21,8 @@ const (
 
 // OutputProperty overrules a setting of xsl:output.
 type OutputProperty struct {
-	Name  string `path:"name" label:"Property" is:"open,required" choices:"method|encoding|indent|omit-xml-declaration|standalone|doctype-public|doctype-system|cdata-section-elements"`
-	Value string `path:"value" label:"Value" is:"vars"`
+	Name  string `path:"name" label:"Property name" is:"open,required" choices:"method|encoding|indent|omit-xml-declaration|standalone|doctype-public|doctype-system|cdata-section-elements"`
+	Value string `path:"value" label:"Property value" is:"vars"`
 }
 
 // Options is what one transformation is given.
