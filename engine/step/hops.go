@@ -70,7 +70,7 @@ type RowError struct {
 func (e *RowError) Error() string { return e.Err.Error() }
 func (e *RowError) Unwrap() error { return e.Err }
 
-// Deliver rejects the faulty rows of in, and sends the other rows of out, which has as many.
+// Deliver rejects the faulty rows of in, and sends the other rows of out, which stands for in or for its first rows.
 // When a fault ends the step, the good rows before it are sent first.
 func (c *Context) Deliver(in, out *row.Batch, faults []value.Fault) error {
 	if len(faults) == 0 {

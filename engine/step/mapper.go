@@ -1,6 +1,8 @@
 package step
 
 import (
+	"math"
+
 	"spoon/engine/row"
 	"spoon/engine/value"
 )
@@ -10,27 +12,27 @@ type Mapper func(in *row.Batch) ([]*value.Column, []value.Fault)
 
 // Map is the work of a step that makes one row from each row. It calls bind when the first batch arrives.
 func Map(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
-	return InTurn(c, delivering(c, bind))
+	return eachPiece(c, false, delivering(c, math.MaxInt32, bind))
 }
 
 // MapParallel is Map for a Mapper that keeps nothing between batches and is safe for concurrent use.
 // It uses spare cores, and keeps the rows in order.
 func MapParallel(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
-	return Parallel(c, delivering(c, bind))
+	return eachPiece(c, true, delivering(c, math.MaxInt32, bind))
 }
 
 // MapSingly is Map for a Mapper that waits for a server at each row. It sends each row on as soon as it is done.
 func MapSingly(c *Context, bind func(in, out *row.Layout) (Mapper, error)) Work {
-	return eachPiece(c, false, sliced(1, delivering(c, bind)))
+	return eachPiece(c, false, delivering(c, 1, bind))
 }
 
-func delivering(c *Context, bind func(in, out *row.Layout) (Mapper, error)) func(in, out *row.Layout) (Handler, error) {
-	return func(in, out *row.Layout) (Handler, error) {
+func delivering(c *Context, size int, bind func(in, out *row.Layout) (Mapper, error)) func(in, out *row.Layout) (Divider, error) {
+	return func(in, out *row.Layout) (Divider, error) {
 		mapper, err := bind(in, out)
-		return func(b *row.Batch) Sending {
-			columns, faults := mapper(b)
-			return func() error { return c.Deliver(b, &row.Batch{Layout: out, Columns: columns, Len: b.Len}, faults) }
-		}, err
+		return inParts(size, func(part, rest *row.Batch) Sending {
+			columns, faults := mapper(part)
+			return func() error { return c.Deliver(rest, &row.Batch{Layout: out, Columns: columns, Len: part.Len}, faults) }
+		}), err
 	}
 }
 

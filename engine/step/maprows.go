@@ -15,11 +15,11 @@ type RowMapper func(values []value.Value) ([]value.Value, error)
 // It calls bind once for each core that it uses, so a RowMapper need not be safe for concurrent use.
 func MapRows(c *Context, bind func(in, out *row.Layout) (RowMapper, error)) Work {
 	const rowsAtOnce = 32
-	return eachPiece(c, true, sliced(rowsAtOnce, func(in, out *row.Layout) (Handler, error) {
+	return eachPiece(c, true, func(in, out *row.Layout) (Divider, error) {
 		idle := make(chan RowMapper, mostInFlight)
 		first, err := bind(in, out)
 		idle <- first
-		return func(b *row.Batch) Sending {
+		return inParts(rowsAtOnce, func(part, rest *row.Batch) Sending {
 			var mapper RowMapper
 			var err error
 			select {
@@ -30,12 +30,12 @@ func MapRows(c *Context, bind func(in, out *row.Layout) (RowMapper, error)) Work
 				}
 			}
 			defer func() { idle <- mapper }()
-			return mapper.mapAll(c, b, out)
-		}, err
-	}))
+			return mapper.mapAll(c, part, rest, out)
+		}), err
+	})
 }
 
-func (m RowMapper) mapAll(c *Context, b *row.Batch, out *row.Layout) Sending {
+func (m RowMapper) mapAll(c *Context, b, rest *row.Batch, out *row.Layout) Sending {
 	rows, values := row.NewBuilder(out), make([]value.Value, 0, out.Len())
 	var faults []value.Fault
 	var failure error
@@ -53,5 +53,5 @@ func (m RowMapper) mapAll(c *Context, b *row.Batch, out *row.Layout) Sending {
 		rows.Add(mapped...)
 	}
 	done := rows.Batch()
-	return func() error { return cmp.Or(c.Deliver(b, done, faults), failure) }
+	return func() error { return cmp.Or(c.Deliver(rest, done, faults), failure) }
 }

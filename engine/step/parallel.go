@@ -24,12 +24,12 @@ type Divider func(in *row.Batch) iter.Seq[Piece]
 // Parallel is the work of a step whose Handler is safe for concurrent use. It uses spare cores, and keeps the rows in order.
 // It calls bind when the first batch arrives.
 func Parallel(c *Context, bind func(in, out *row.Layout) (Handler, error)) Work {
-	return eachPiece(c, true, sliced(math.MaxInt32, bind))
+	return eachPiece(c, true, undivided(bind))
 }
 
 // InTurn is Parallel for a Handler that must have one batch after another.
 func InTurn(c *Context, bind func(in, out *row.Layout) (Handler, error)) Work {
-	return eachPiece(c, false, sliced(math.MaxInt32, bind))
+	return eachPiece(c, false, undivided(bind))
 }
 
 // ParallelPieces is Parallel for a step that makes too many rows from a batch to hold them all at once.
@@ -37,12 +37,21 @@ func ParallelPieces(c *Context, bind func(in, out *row.Layout) (Divider, error))
 	return eachPiece(c, true, bind)
 }
 
-// Slices is a Divider that hands on a batch's rows at most size at a time.
+// Slices is a Divider that hands on a batch's rows at most size at a time. It is for a Handler that rejects none.
 func (h Handler) Slices(size int) Divider {
+	return inParts(size, func(part, _ *row.Batch) Sending { return h(part) })
+}
+
+// inParts gives handle each part of a batch, and the rest of the batch from that part on.
+// Faults are rejected from the rest, since an error hop counts the rows read back from the end of the batch.
+func inParts(size int, handle func(part, rest *row.Batch) Sending) Divider {
 	return func(b *row.Batch) iter.Seq[Piece] {
 		return func(yield func(Piece) bool) {
 			for from := 0; from < b.Len; from += size {
-				if !yield(func() Sending { return h(b.Slice(from, from+min(size, b.Len-from))) }) {
+				if !yield(func() Sending {
+					rest := b.Slice(from, b.Len)
+					return handle(rest.Slice(0, min(size, rest.Len)), rest)
+				}) {
 					return
 				}
 			}
@@ -50,10 +59,10 @@ func (h Handler) Slices(size int) Divider {
 	}
 }
 
-func sliced(size int, bind func(in, out *row.Layout) (Handler, error)) func(in, out *row.Layout) (Divider, error) {
+func undivided(bind func(in, out *row.Layout) (Handler, error)) func(in, out *row.Layout) (Divider, error) {
 	return func(in, out *row.Layout) (Divider, error) {
 		handle, err := bind(in, out)
-		return handle.Slices(size), err
+		return handle.Slices(math.MaxInt32), err
 	}
 }
 

@@ -183,19 +183,36 @@ func TestPauseStopAndSafeStop(t *testing.T) {
 }
 
 func TestErrorHopLimitsCountRows(t *testing.T) {
-	// Of the ids 0 to 19, these are rejected: 3, 7, 11, 15, 19.
-	rejecter := steptest.Do(func(c *step.Context) error {
-		return step.MapParallel(c, func(_, _ *row.Layout) (step.Mapper, error) {
-			return func(b *row.Batch) (_ []*value.Column, faults []value.Fault) {
-				for i, id := range b.Columns[0].Ints {
-					if id%4 == 3 {
-						faults = append(faults, value.Fault{Row: i, Field: "id", Code: "X1", Err: errors.New("odd one")})
-					}
+	// Of the ids 0 to 39, these are rejected: 3, 7, 11, 15, 19.
+	isBad, odd := func(id int64) bool { return id%4 == 3 && id < 20 }, errors.New("odd one")
+	byBatch := func(_, _ *row.Layout) (step.Mapper, error) {
+		return func(b *row.Batch) (_ []*value.Column, faults []value.Fault) {
+			for i, id := range b.Columns[0].Ints {
+				if isBad(id) {
+					faults = append(faults, value.Fault{Row: i, Field: "id", Code: "X1", Err: odd})
 				}
-				return b.Columns, faults
-			}, nil
-		})()
-	})
+			}
+			return b.Columns, faults
+		}, nil
+	}
+	byRow := func(_, _ *row.Layout) (step.RowMapper, error) {
+		return func(values []value.Value) ([]value.Value, error) {
+			if isBad(values[0].Int()) {
+				return nil, step.BadRow("id", "X1", odd)
+			}
+			return values, nil
+		}, nil
+	}
+	for name, work := range map[string]func(*step.Context) error{
+		"by batch": func(c *step.Context) error { return step.MapParallel(c, byBatch)() },
+		"singly":   func(c *step.Context) error { return step.MapSingly(c, byBatch)() },
+		"by row":   func(c *step.Context) error { return step.MapRows(c, byRow)() },
+	} {
+		t.Run(name, func(t *testing.T) { checkLimits(t, steptest.Do(work)) })
+	}
+}
+
+func checkLimits(t *testing.T, rejecter step.Settings) {
 	for _, c := range []struct{ most, percent, minRows, failure string }{
 		{most: "5"}, {most: "4", failure: "5 rows were rejected"},
 		{percent: "25"}, {percent: "24", failure: "1 of 4 rows"}, {percent: "24", minRows: "21"},
@@ -204,7 +221,7 @@ func TestErrorHopLimitsCountRows(t *testing.T) {
 		for _, size := range []int{0, 1, 7} {
 			f := steptest.NewFlow(t)
 			f.Options.BatchSize = size
-			f.Step("in", steptest.Rows(numbers(20)))
+			f.Step("in", steptest.Rows(numbers(40)))
 			f.Step("check", rejecter)
 			f.Step("bad", steptest.Pass())
 			f.Hops("in", "check")

@@ -89,7 +89,7 @@ func (z *zipper) packBatch(b *row.Batch) error {
 			to++
 		}
 		rows := b.Slice(from, to)
-		if err := z.c.Deliver(rows, rows, z.pack(archive, rows)); err != nil {
+		if err := z.c.Deliver(b.Slice(from, b.Len), rows, z.pack(archive, rows)); err != nil {
 			return err
 		}
 	}
