@@ -21,10 +21,13 @@ func noNames() *names { return &names{map[string]bool{}, map[string]bool{}} }
 func namesIn(settings spec.Record) *names {
 	n := noNames()
 	for owner, setting := range settings.Scalars() {
-		if role := owner.Role(setting); role == spec.Formula || role == spec.Java {
-			n.expressions[fold(owner.Text(setting))] = true
-		} else {
-			n.add(owner.Text(setting))
+		switch text := owner.Text(setting); owner.Role(setting) {
+		case spec.Formula: // a name in quotes has its own quotes doubled
+			n.expressions[fold(text)], n.expressions[fold(strings.ReplaceAll(text, `""`, `"`))] = true, true
+		case spec.Java:
+			n.expressions[fold(text)] = true
+		default:
+			n.add(text)
 		}
 	}
 	return n

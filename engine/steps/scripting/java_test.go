@@ -17,6 +17,9 @@ func TestFormula(t *testing.T) {
 		}},
 		In: "n:Integer\n1\nnull\n4", Want: "n:Integer | total:Number | text\n2 | 1.5 | #2\nnull | null | null\n7 | 6 | #7",
 	}, steptest.Case{
+		Name: "a name with a quote", Settings: &Formula{[]FormulaField{{"price", `["3"" nails"]*2.54`, into(value.Number, "")}}},
+		In: "3\" nails:Integer\n10", Want: "3\" nails:Integer | price:Number\n10 | 25.4",
+	}, steptest.Case{
 		Name: "a fault", Settings: &Formula{[]FormulaField{{"q", "1/[n]", into(value.Number, "")}}},
 		In: "n:Integer\n1\n0", WantError: `field "q", formula 1/[n]: division by zero`,
 	})
