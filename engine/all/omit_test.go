@@ -107,7 +107,8 @@ func TestOmittingFieldsChangesNoResult(t *testing.T) {
 			}
 		}
 		want := b.flow.Run()
-		b.flow.Options.OmitAfter = 1
+		b.flow.Options.OmitAfter = rapid.Int64Range(1, 4).Draw(draw, "after")
+		b.flow.Options.BatchSize = rapid.IntRange(0, 2).Draw(draw, "batch")
 		got := b.flow.Run()
 		if !want.Result.OK || !got.Result.OK {
 			draw.Fatalf("%s\n%s", want.Log(), got.Log())

@@ -81,6 +81,16 @@ func (b *Batch) Omit(marks []bool) *Batch {
 	return &Batch{Layout: b.Layout, Columns: columns, Len: b.Len}
 }
 
+// Present lists the places of the columns that are not omitted.
+func (b *Batch) Present() (places []int) {
+	for at, column := range b.Columns {
+		if !column.Omitted {
+			places = append(places, at)
+		}
+	}
+	return places
+}
+
 // WithoutOmitted takes out of batches with one layout each field that any of them omits.
 func WithoutOmitted(batches []*Batch) (kept []*Batch) {
 	var places []int

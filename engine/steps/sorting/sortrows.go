@@ -2,6 +2,7 @@
 package sorting
 
 import (
+	"cmp"
 	"strconv"
 
 	"spoon/engine/keys"
@@ -86,12 +87,16 @@ func (s *SortRows) Layout(d *step.Design) (*row.Layout, error) {
 }
 
 func (s *SortRows) Open(c *step.Context) (step.Work, error) {
-	rows := &sortedRows{c: c, sorter: sorter.New(c.Ctx, c.Room(s.Directory)), grouped: len(s.presorted()) > 0}
-	rows.sorter.Unique = s.UniqueRows
-	c.Closing(rows.sorter)
-	return step.Gather(c, func(in, out *row.Layout) (_ step.Gatherer, err error) {
+	rows := &sortedRows{c: c, keys: s.keys(), grouped: len(s.presorted()) > 0}
+	rows.newSorter = func() *sorter.Sorter {
+		fresh := sorter.New(c.Ctx, c.Room(s.Directory))
+		fresh.Unique = s.UniqueRows
+		c.Closing(fresh)
+		return fresh
+	}
+	return step.Gather(c, func(in, out *row.Layout) (step.Gatherer, error) {
 		rows.out = out
-		if rows.by, err = keys.Named(c.Values, out, s.keys()); err != nil {
+		if err := rows.hold(out); err != nil {
 			return nil, err
 		}
 		presorted, err := keys.Named(c.Values, in, s.presorted())
@@ -101,22 +106,69 @@ func (s *SortRows) Open(c *step.Context) (step.Work, error) {
 
 // sortedRows sorts many presorted groups at a time, by their number and then their keys.
 type sortedRows struct {
-	c       *step.Context
-	sorter  *sorter.Sorter
-	by      *keys.Encoder
-	out     *row.Layout
-	grouped bool
+	c         *step.Context
+	keys      []string
+	out       *row.Layout
+	grouped   bool
+	newSorter func() *sorter.Sorter
+
+	sorter *sorter.Sorter
+	by     *keys.Encoder
+	held   *row.Layout
+	places []int // of the fields held; nil for all
+}
+
+func (r *sortedRows) hold(fields *row.Layout) (err error) {
+	r.sorter, r.held = r.newSorter(), fields
+	r.by, err = keys.Named(r.c.Values, fields, r.keys)
+	return err
 }
 
 func (r *sortedRows) Add(rows keys.Groups) error {
-	if !r.grouped {
-		rows.Numbers = nil
+	if r.grouped {
+		return r.sorter.AddRows(rows.Batch, r.by, rows.Numbers)
 	}
-	return r.sorter.AddRows(rows.Batch, r.by, rows.Numbers)
+	if present := rows.Present(); r.places == nil && len(present) < r.out.Len() && len(r.keys) > 0 {
+		if err := r.holdOnly(present); err != nil {
+			return err
+		}
+	}
+	return r.add(rows.Batch)
+}
+
+func (r *sortedRows) add(b *row.Batch) error {
+	if r.places != nil {
+		b = &row.Batch{Layout: r.held, Columns: b.Select(r.places), Len: b.Len}
+	}
+	return r.sorter.AddRows(b, r.by, nil)
+}
+
+// holdOnly drops the fields that are omitted from now on, from the rows that are already held too.
+func (r *sortedRows) holdOnly(places []int) error {
+	whole := r.sorter
+	r.places = places
+	if err := r.hold(r.out.Select(places)); err != nil {
+		return err
+	}
+	return cmp.Or(whole.Drain(r.out, r.c.BatchSize, r.add), whole.Close())
+}
+
+func (r *sortedRows) send(b *row.Batch) error {
+	if r.places == nil {
+		return r.c.Send(b)
+	}
+	columns := make([]*value.Column, r.out.Len())
+	for at, field := range r.out.Fields {
+		columns[at] = value.Omit(field.Type, b.Len)
+	}
+	for i, at := range r.places {
+		columns[at] = b.Columns[i]
+	}
+	return r.c.Send(&row.Batch{Layout: r.out, Columns: columns, Len: b.Len})
 }
 
 func (r *sortedRows) Flush(int) error {
-	if err := r.sorter.Drain(r.out, r.c.BatchSize, r.c.Send); err != nil {
+	if err := r.sorter.Drain(r.held, r.c.BatchSize, r.send); err != nil {
 		return err
 	}
 	return r.sorter.Close()

@@ -43,7 +43,7 @@ type cellFormat struct {
 	nullText string
 	enclose  bool // always
 	check    bool // where needed
-	plain    bool // a String that is written as it is, and enclosed where needed
+	plain    bool // a String that is written as it is, and at most enclosed where needed
 }
 
 // appender adds the text of a column's value i, which is not null.
@@ -133,8 +133,8 @@ func (f *lineFormat) addCell(c *step.Context, s *TextFileOutput, at int, m value
 		}
 	}
 	cell.plain = m.Type == value.String && cell.trim == "" && cell.length == 0 && cell.nullText == "" &&
-		cell.check && !cell.enclose && f.separator != ""
-	if cell.plain {
+		!cell.enclose && f.separator != ""
+	if cell.plain && cell.check {
 		f.telltales = delimited.NewTelltales(f.separator, f.enclosure)
 	}
 	f.cells = append(f.cells, cell)
@@ -216,7 +216,9 @@ func (f *lineFormat) appendRow(dst []byte, cells []boundCell, r int, binary *[][
 			dst = appendShort(dst, f.separator)
 		}
 		switch cell := &cells[i]; {
-		case cell.texts != nil: // a null holds the empty text
+		case cell.texts != nil && !cell.check: // a null holds the empty text
+			dst = append(dst, cell.texts[r]...)
+		case cell.texts != nil:
 			var suspect bool
 			if dst, suspect = f.telltales.Append(dst, cell.texts[r]); suspect {
 				dst = f.enclosed(dst, len(dst)-len(cell.texts[r]), cell.cellFormat)

@@ -3,6 +3,7 @@ package textops
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"spoon/engine/javaregex"
@@ -40,15 +41,26 @@ func (s *SplitFieldToRows) Layout(d *step.Design) (*row.Layout, error) {
 	return out, nil
 }
 
-func (s *SplitFieldToRows) splitter() (func(string) ([]string, error), error) {
+// splitter appends a text's parts to a list.
+type splitter func(parts []string, text string) ([]string, error)
+
+func (s *SplitFieldToRows) splitter() (splitter, error) {
 	if !s.Regex && s.Delimiter != "" {
-		return func(text string) ([]string, error) { return strings.Split(text, s.Delimiter), nil }, nil
+		return func(parts []string, text string) ([]string, error) {
+			return slices.AppendSeq(parts, strings.SplitSeq(text, s.Delimiter)), nil
+		}, nil
 	}
 	pattern, err := javaregex.Compile(s.Delimiter, 0)
 	if err != nil {
 		return nil, fmt.Errorf("the delimiter: %w", err)
 	}
-	return func(text string) ([]string, error) { return pattern.Split(text, -1) }, nil
+	return func(parts []string, text string) ([]string, error) {
+		found, err := pattern.Split(text, -1)
+		if err != nil {
+			return parts, err
+		}
+		return append(parts, found...), nil
+	}, nil
 }
 
 func (s *SplitFieldToRows) Open(c *step.Context) (step.Work, error) {
@@ -71,16 +83,13 @@ func (s *SplitFieldToRows) Open(c *step.Context) (step.Work, error) {
 }
 
 // splitAll gives each part, the place of its text and its number there, up to the first text that cannot be split.
-func splitAll(texts []string, trim value.Trim, split func(string) ([]string, error)) (places []int32, parts, numbers *value.Column, err error) {
+func splitAll(texts []string, trim value.Trim, split splitter) (places []int32, parts, numbers *value.Column, err error) {
 	parts, numbers = value.EmptyColumn(value.String, len(texts)), value.EmptyColumn(value.Integer, len(texts))
-	for i, text := range texts {
-		found, err := split(trim.Apply(text))
-		if err != nil {
-			return places, parts, numbers, err
-		}
-		for nr, part := range found {
-			places, parts.Strings, numbers.Ints = append(places, int32(i)), append(parts.Strings, part), append(numbers.Ints, int64(nr+1))
+	for i := 0; i < len(texts) && err == nil; i++ {
+		parts.Strings, err = split(parts.Strings, trim.Apply(texts[i]))
+		for nr := range len(parts.Strings) - len(places) {
+			places, numbers.Ints = append(places, int32(i)), append(numbers.Ints, int64(nr+1))
 		}
 	}
-	return places, parts, numbers, nil
+	return places, parts, numbers, err
 }
