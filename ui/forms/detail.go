@@ -45,9 +45,13 @@ func (sh *sheet) detailControl(s *spec.Setting) *control {
 
 	split := container.NewHSplit(titled(s.Label, helpOf(s), d.grid, d.grid.Toolbar()).object, container.NewPadded(d.pane))
 	split.Offset = 0.2
+	var width float32 = 1050
+	if s.Item.WithRole(spec.Java) != nil {
+		width = widestDialog // its lines are long
+	}
 	room := container.NewGridWrap(fyne.NewSize(0, 300), container.NewStack())
 	return &control{
-		object: container.NewStack(room, split), input: d.grid, enables: []fyne.Disableable{d.grid}, grows: true, room: 3 * roomToGrow, width: 1050,
+		object: container.NewStack(room, split), input: d.grid, enables: []fyne.Disableable{d.grid}, grows: true, room: 3 * roomToGrow, width: width,
 		load: func() { d.grid.SetRows(sh.record.Items(s)) }, commit: d.commit, review: d.review,
 	}
 }

@@ -305,18 +305,27 @@ var variableIcon = fynetheme.NewColoredResource(fyne.NewStaticResource("spoon-va
 type entryIcon struct {
 	tipArea
 	icon   fyne.Resource
+	shown  *widget.Icon
 	tapped func()
 }
 
 func newEntryIcon(icon fyne.Resource, tip string, tapped func()) *entryIcon {
-	i := &entryIcon{icon: icon, tapped: tapped}
+	i := &entryIcon{icon: icon, shown: widget.NewIcon(icon), tapped: tapped}
 	i.text = tip
 	i.ExtendBaseWidget(i)
 	return i
 }
 
 func (i *entryIcon) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.NewCenter(widget.NewIcon(i.icon)))
+	return widget.NewSimpleRenderer(container.NewCenter(i.shown))
+}
+
+func (i *entryIcon) dim(dimmed bool) {
+	if dimmed {
+		i.shown.SetResource(fynetheme.NewDisabledResource(i.icon))
+	} else {
+		i.shown.SetResource(i.icon)
+	}
 }
 
 func (i *entryIcon) MinSize() fyne.Size               { return fyne.NewSquareSize(22) }

@@ -42,6 +42,7 @@ type Grid[T any] struct {
 	editing    place
 	reclicked  bool
 	disabled   bool
+	buttons    []*entryIcon // of its toolbar
 }
 
 // NewGrid makes a grid. With a nil newRow, the user can change the rows but not add, move or delete any.
@@ -101,8 +102,16 @@ func (g *Grid[T]) show(rows []T) {
 }
 
 func (g *Grid[T]) Disabled() bool { return g.disabled }
-func (g *Grid[T]) Enable()        { g.disabled = false; g.Refresh() }
-func (g *Grid[T]) Disable()       { g.closeEditor(); g.disabled = true; g.Refresh() }
+func (g *Grid[T]) Enable()        { g.setDisabled(false) }
+func (g *Grid[T]) Disable()       { g.closeEditor(); g.setDisabled(true) }
+
+func (g *Grid[T]) setDisabled(disabled bool) {
+	g.disabled = disabled
+	for _, button := range g.buttons {
+		button.dim(disabled)
+	}
+	g.Refresh()
+}
 
 // item is a row, or a new one for the empty line.
 func (g *Grid[T]) item(row int) T {

@@ -285,12 +285,14 @@ func (g *Grid[T]) TappedSecondary(e *fyne.PointEvent) {
 // Toolbar makes the buttons that add, delete and move rows.
 func (g *Grid[T]) Toolbar() fyne.CanvasObject {
 	button := func(icon fyne.Resource, tip string, action func()) fyne.CanvasObject {
-		return newEntryIcon(icon, lang.L(tip), func() {
+		b := newEntryIcon(icon, lang.L(tip), func() {
 			if g.rowsMayChange() {
 				action()
 				focus(g)
 			}
 		})
+		g.buttons = append(g.buttons, b)
+		return b
 	}
 	return container.NewHBox(
 		button(fynetheme.ContentAddIcon(), "Add a row (Insert)", func() { g.InsertRow(true) }),

@@ -79,7 +79,7 @@ func (s *FilesExist) Run(c *entry.Context) (bool, error) {
 type FolderIsEmpty struct {
 	Folder     string `path:"foldername" label:"Folder name" is:"folder,vars,required"`
 	Subfolders bool   `path:"include_subfolders" label:"Include subfolders"`
-	Limited    bool   `path:"specify_wildcard" label:"Limit search to (RegExp)"`
+	Limited    bool   `path:"specify_wildcard" label:"Limit search to"`
 	Wildcard   string `path:"wildcard" label:"Wildcard (RegExp)" is:"regex,vars" when:"Limited"`
 }
 

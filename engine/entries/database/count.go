@@ -28,9 +28,9 @@ type Counted struct {
 	Schema     string `path:"schemaname" label:"Target schema" is:"schema,vars" when:"!Custom"`
 	Table      string `path:"tablename" label:"Target table name" is:"table,vars,required" when:"!Custom"`
 	Custom     bool   `path:"is_custom_sql" label:"Custom SQL"`
-	Variables  bool   `path:"is_usevars" label:"Use variable substitution" when:"Custom"`
+	Variables  bool   `path:"is_usevars" label:"Use variable substitution" is:"beside" when:"Custom"`
 	ClearRows  bool   `path:"clear_result_rows" label:"Clear list of result rows before execution" new:"Y" when:"Custom"`
-	AddRows    bool   `path:"add_rows_result" label:"Add rows to result" when:"Custom"`
+	AddRows    bool   `path:"add_rows_result" label:"Add rows to result" is:"beside" when:"Custom"`
 	SQL        string `path:"custom_sql" label:"SQL script" is:"sql,required" when:"Custom"`
 	Condition  string `path:"success_condition" label:"Success when rows count" group:"Success condition" default:"rows_count_equal" new:"rows_count_greater" is:"loose" choices:"rows_count_equal=Equal to|rows_count_different=Different from|rows_count_smaller=Less than|rows_count_smaller_equal=Less than or equal to|rows_count_greater=Greater than|rows_count_greater_equal=Greater than or equal to"`
 }
@@ -92,7 +92,7 @@ type WaitForSQL struct {
 	Counted
 	Limit            spec.Number `path:"rows_count_value" label:"Value" default:"0"`
 	Timeout          spec.Number `path:"maximum_timeout" label:"Maximum timeout" new:"0" help:"In seconds. 0 waits for ever."`
-	Interval         spec.Number `path:"check_cycle_time" label:"Check cycle time" new:"60" help:"In seconds."`
+	Interval         spec.Number `path:"check_cycle_time" label:"Check cycle time" is:"beside" new:"60" help:"In seconds."`
 	SuccessOnTimeout bool        `path:"success_on_timeout" label:"Success on timeout"`
 }
 

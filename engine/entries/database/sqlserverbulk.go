@@ -34,22 +34,22 @@ type SQLServerLoad struct {
 	LineEnd    string `path:"lineterminated" label:"Row terminated by" is:"vars"`
 
 	CodePage     string `path:"codepage" label:"Code page" default:"OEM" choices:"ACP|OEM|RAW|Specific" tab:"Advanced"`
-	OwnCodePage  string `path:"specificcodepage" label:"Specific code page" is:"vars,required" when:"CodePage=Specific"`
+	OwnCodePage  string `path:"specificcodepage" label:"Specific code page" is:"vars,required,beside" when:"CodePage=Specific"`
 	FormatFile   string `path:"formatfilename" label:"Format file" is:"vars"`
 	Triggers     bool   `path:"firetriggers" label:"Fire triggers"`
-	Constraints  bool   `path:"checkconstraints" label:"Check constraints"`
+	Constraints  bool   `path:"checkconstraints" label:"Check constraints" is:"beside"`
 	KeepNulls    bool   `path:"keepnulls" label:"Keep nulls"`
-	KeepIdentity bool   `path:"keepidentity" label:"Keep identity"`
+	KeepIdentity bool   `path:"keepidentity" label:"Keep identity" is:"beside"`
 	LockTable    bool   `path:"tablock" label:"Lock the table"`
 	FirstRow     int    `path:"startfile" label:"Start at line"`
-	LastRow      int    `path:"endfile" label:"End at line"`
+	LastRow      int    `path:"endfile" label:"End at line" is:"beside"`
 	OrderBy      string `path:"orderby" label:"Order by"`
-	Direction    string `path:"orderdirection" label:"Direction" default:"Asc" is:"loose" choices:"Asc=Ascending|Desc=Descending" when:"OrderBy"`
+	Direction    string `path:"orderdirection" label:"Direction" default:"Asc" is:"loose,beside" choices:"Asc=Ascending|Desc=Descending" when:"OrderBy"`
 	ErrorFile    string `path:"errorfilename" label:"Error file" is:"vars"`
 	StampErrors  bool   `path:"adddatetime" label:"Add the date and time to its name" when:"ErrorFile"`
 	MostErrors   int    `path:"maxerrors" label:"Max. errors"`
 	BatchSize    int    `path:"batchsize" label:"Batch size"`
-	RowsPerBatch int    `path:"rowsperbatch" label:"Rows per batch"`
+	RowsPerBatch int    `path:"rowsperbatch" label:"Rows per batch" is:"beside"`
 	AddToResult  bool   `path:"addfiletoresult" label:"Add file to result"`
 }
 

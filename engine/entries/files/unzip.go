@@ -37,16 +37,16 @@ type Unzip struct {
 
 	Target       string `path:"targetdirectory" label:"Target directory" is:"folder,vars,required" group:"Unzipped files"`
 	CreateFolder bool   `path:"createfolder" label:"Create folder"`
-	OwnFolder    bool   `path:"rootzip" label:"Use zipfile name as root directory"`
+	OwnFolder    bool   `path:"rootzip" label:"Use zipfile name as root directory" is:"beside"`
 	Include      string `path:"wildcard" label:"Include wildcard (RegExp)" is:"regex,vars"`
 	Exclude      string `path:"wildcardexclude" label:"Exclude wildcard (RegExp)" is:"regex,vars"`
 	IfExists     string `path:"iffileexists" label:"If file exists" is:"loose" default:"SKIP" choices:"SKIP=Skip|OVERWRITE=Overwrite|UNIQ=Make a unique name|FAIL=Fail|OVERWRITE_DIFF_SIZE=Overwrite if the sizes differ|OVERWRITE_EQUAL_SIZE=Overwrite if the sizes are equal|OVERWRITE_ZIP_BIG=Overwrite if the zipped file is bigger|OVERWRITE_ZIP_BIG_EQUAL=Overwrite if it is bigger or equal|OVERWRITE_ZIP_BIG_SMALL=Overwrite if it is smaller|OVERWRITE_ZIP_BIG_SMALL_EQUAL=Overwrite if it is smaller or equal"`
 	KeepTimes    bool   `path:"setOriginalModificationDate" label:"Set modification date to original"`
 
 	CustomMask bool   `path:"SpecifyFormat" label:"Specify date time format" group:"Date in the names"`
-	Mask       string `path:"date_time_format" label:"Date time format" is:"mask" when:"CustomMask"`
+	Mask       string `path:"date_time_format" label:"Date time format" is:"mask,beside" when:"CustomMask"`
 	AddDate    bool   `path:"adddate" label:"Include date in filename" when:"!CustomMask"`
-	AddTime    bool   `path:"addtime" label:"Include time in filename" when:"!CustomMask"`
+	AddTime    bool   `path:"addtime" label:"Include time in filename" is:"beside" when:"!CustomMask"`
 	OwnDate    bool   `path:"addOriginalTimestamp" label:"Add original timestamp"`
 
 	Afterwards  string      `path:"afterunzip" label:"After extraction" is:"loose" default:"0" choices:"0=Do nothing|1=Delete the zip file|2=Move the zip file" tab:"Advanced"`

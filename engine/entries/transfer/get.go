@@ -71,7 +71,7 @@ func (s *sftpGet) Run(c *entry.Context) (bool, error) {
 }
 
 type ftpGet struct {
-	Server   string      `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Server   string      `path:"servername" label:"FTP server name / IP address" is:"vars,required" tab:"Server"`
 	Port     spec.Number `path:"port" label:"Port" is:"vars" new:"21"`
 	Encoding string      `path:"control_encoding" label:"Control encoding" is:"encoding" new:"UTF-8"`
 	fileserver.FTPLogin
@@ -90,7 +90,7 @@ func (s *ftpGet) Run(c *entry.Context) (bool, error) {
 }
 
 type ftpsGet struct {
-	Server     string                `path:"servername" label:"Server" is:"vars,required" tab:"Server"`
+	Server     string                `path:"servername" label:"FTPS server name / IP address" is:"vars,required" tab:"Server"`
 	Port       spec.Number           `path:"port" label:"Port" is:"vars" new:"21"`
 	Protection fileserver.Protection `path:"connection_type" label:"Connection" default:"FTP_CONNECTION" new:"AUTH_TLS_FTP_CONNECTION"`
 	fileserver.FTPLogin

@@ -37,12 +37,12 @@ type SQLFile struct {
 	Schema     string `path:"schema" label:"Target schema" is:"schema,vars"`
 	Table      string `path:"table" label:"Target table" is:"table,vars,required"`
 	Create     bool   `path:"create" label:"Add create table statement"`
-	Truncate   bool   `path:"truncate" label:"Add truncate table statement"`
+	Truncate   bool   `path:"truncate" label:"Add truncate table statement" is:"beside"`
 	NewLines   bool   `path:"StartNewLine" label:"Start new line for each statement"`
 
 	Name         files.OutputName `path:"file" group:"Output file"`
 	MakeFolder   bool             `path:"file/create_parent_folder" label:"Create parent folder"`
-	OpenLate     bool             `path:"file/DoNotOpenNewFileInit" label:"Do not create file at start"`
+	OpenLate     bool             `path:"file/DoNotOpenNewFileInit" label:"Do not create file at start" is:"beside"`
 	Append       bool             `path:"file/append" label:"Append"`
 	AddPartition bool             `path:"file/haspartno" inert:"Kettle does not use it either"`
 	SplitEvery   int              `path:"file/splitevery" label:"Split every ... rows"`

@@ -34,7 +34,7 @@ type GetFilesRowsCount struct {
 	RowsField    string `path:"rows_count_fieldname" label:"Rows count field" is:"newfield,vars,required" new:"rowscount" tab:"Content"`
 	Separator    string `path:"rowseparator_format" label:"Row separator" choices:"LINEFEED=Line feed|CARRIAGERETURN=Carriage return|CRLF=Carriage return and line feed|TAB=Tab|CUSTOM=Custom" is:"loose" default:"LINEFEED"`
 	Custom       string `path:"row_separator" label:"Custom separator" is:"vars,required" when:"Separator=CUSTOM"`
-	CountLast    bool   `path:"smartCount" label:"Perform smart count"`
+	CountLast    bool   `path:"smartCount" label:"Perform smart count" help:"Counts a last row that has no separator."`
 	IncludeFiles bool   `path:"files_count" label:"Include files count in output"`
 	FilesField   string `path:"files_count_fieldname" label:"Files count fieldname" is:"newfield,vars,required,beside" when:"IncludeFiles"`
 	AddToResult  bool   `path:"isaddresult" label:"Add filenames to result" default:"Y"`

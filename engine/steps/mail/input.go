@@ -36,7 +36,7 @@ type Input struct {
 	FirstOnPOP    spec.Number `path:"firstmails" label:"Look only at the first" is:"vars" when:"Protocol=POP3"`
 	FirstOnIMAP   spec.Number `path:"imapfirstmails" label:"Read only the first" is:"vars" new:"0" when:"Protocol=IMAP"`
 	Limit         spec.Number `path:"rowlimit" label:"Limit" is:"vars" new:"0" when:"!FolderInField"`
-	UseRange      bool        `path:"useBatch" label:"Fetch in batches"`
+	UseRange      bool        `path:"useBatch" label:"Fetch in batches" help:"Reads only a range of messages."`
 	Start         spec.Number `path:"startMsg" label:"Start at message number" is:"vars" when:"UseRange"`
 	End           spec.Number `path:"endMsg" label:"End at message number" is:"vars,beside" when:"UseRange"`
 	StopOnError   bool        `path:"stopOnError" label:"Fail at a message that cannot be read" new:"Y"`

@@ -31,7 +31,7 @@ type ExecProcess struct {
 	Command      string     `path:"processfield" label:"Process field" is:"field,required"`
 	HasArguments bool       `path:"argumentsInFields" label:"Arguments in fields"`
 	Arguments    []Argument `path:"argumentFields/argumentField" label:"Argument fields" when:"HasArguments" fill:"input"`
-	MustSucceed  bool       `path:"failwhennotsuccess" label:"Fail if not success"`
+	MustSucceed  bool       `path:"failwhennotsuccess" label:"Fail if not success" help:"Success is an exit status of 0."`
 	Delimiter    string     `path:"outputlinedelimiter" label:"Output line delimiter" is:"vars" group:"Output"`
 	OutputField  string     `path:"resultfieldname" label:"Result fieldname" is:"newfield,vars,required" new:"Result output"`
 	ErrorField   string     `path:"errorfieldname" label:"Error fieldname" is:"newfield,vars" new:"Error output"`

@@ -34,7 +34,7 @@ type SFTPPut struct {
 	step.SameLayout
 	fileserver.SFTPLogin
 	Source       string `path:"sourceFileFieldName" label:"Source filename field" is:"field,vars,required" tab:"Files"`
-	IsContent    bool   `path:"inputIsStream" label:"Input is a stream"`
+	IsContent    bool   `path:"inputIsStream" label:"Input is a stream" help:"The field holds the content, not a file name."`
 	Folder       string `path:"remoteDirectoryFieldName" label:"Remote directory field" is:"field,vars,required"`
 	CreateRemote bool   `path:"createRemoteFolder" label:"Create the remote folder"`
 	Name         string `path:"remoteFilenameFieldName" label:"Remote file name field" is:"field,vars"`

@@ -66,8 +66,8 @@ type WriterField struct {
 	TitleStyleCell string     `path:"titleStyleCell" label:"Header/Footer style from cell" inject:"HEADERFOOTER_STYLE_FROM_CELL|TITLESTYLE"`
 	Formula        bool       `path:"formula" label:"Field contains formula" inject:"CONTAINS_FORMULA|FORMULA"`
 	LinkField      string     `path:"hyperlinkField" label:"Hyperlink" is:"field" inject:"HYPERLINK|HYPERLINKFIELD"`
-	CommentField   string     `path:"commentField" label:"Cell comment (XLSX)" is:"field" help:"For xlsx only, as in Kettle." inject:"CELL_COMMENT|CELLCOMMENT"`
-	AuthorField    string     `path:"commentAuthorField" label:"Cell comment author (XLSX)" is:"field" inject:"CELL_COMMENT_AUTHOR|COMMENTAUTHOR"`
+	CommentField   string     `path:"commentField" label:"Cell comment" is:"field" help:"For xlsx only, as in Kettle." inject:"CELL_COMMENT|CELLCOMMENT"`
+	AuthorField    string     `path:"commentAuthorField" label:"Cell comment author" is:"field" inject:"CELL_COMMENT_AUTHOR|COMMENTAUTHOR"`
 }
 
 // Start gives a new step the format that holds more.

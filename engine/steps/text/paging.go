@@ -17,7 +17,7 @@ type Paging struct {
 	Paged         bool `path:"layout_paged" label:"Paged layout (printout)" help:"The header and footer then come with every page." inject:"HAS_PAGED_LAYOUT"`
 	PageLines     int  `path:"nr_lines_per_page" label:"Number of lines per page" default:"1" new:"80" when:"Paged" inject:"NR_LINES_PER_PAGE" is:"beside"`
 	DocumentLines int  `path:"nr_lines_doc_header" label:"Document header lines" default:"1" new:"0" when:"Paged" inject:"NR_DOC_HEADER_LINES"`
-	NoEmptyLines  bool `path:"noempty" label:"No empty rows" default:"Y" inject:"NO_EMPTY_LINES"`
+	NoEmptyLines  bool `path:"noempty" label:"No empty rows" is:"beside" default:"Y" inject:"NO_EMPTY_LINES"`
 }
 
 func (p *Paging) headerLines() int {

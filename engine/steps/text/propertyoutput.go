@@ -36,7 +36,7 @@ type PropertyOutput struct {
 	files.OutputName `path:"file" tab:"File"`
 	NameInField      bool   `path:"fileNameInField" label:"Accept file name from field"`
 	NameField        string `path:"fileNameField" label:"File name field" is:"field,vars,required" when:"NameInField"`
-	Append           bool   `path:"file/append" label:"Append"`
+	Append           bool   `path:"file/append" label:"Append" help:"Keeps the file's other keys."`
 	MakeFolder       bool   `path:"file/create_parent_folder" label:"Create parent folder"`
 	AddToResult      bool   `path:"file/AddToResult" label:"Add filenames to result"`
 	AddPartition     bool   `path:"file/haspartno" inert:"Kettle leaves the partition out of the name too"`

@@ -56,7 +56,7 @@ type TextFileInput struct {
 	IncludeNumber  bool   `path:"rownum" label:"Rownum in output" inject:"INCLUDE_ROW_NUMBER"`
 	NumberField    string `path:"rownum_field" label:"Rownum fieldname" is:"newfield,beside" when:"IncludeNumber" inject:"ROW_NUMBER_FIELD"`
 	NumberByFile   bool   `path:"rownumByFile" label:"Rownum by file" when:"IncludeNumber" inject:"ROW_NUMBER_BY_FILE"`
-	Limit          int64  `path:"limit" label:"Limit" help:"The most lines to read, header lines included; 0 reads all." inject:"ROW_LIMIT"`
+	Limit          int64  `path:"limit" label:"Limit" is:"beside" help:"The most lines to read, header lines included; 0 reads all." inject:"ROW_LIMIT"`
 	LenientDates   bool   `path:"date_format_lenient" label:"Be lenient when parsing dates" default:"Y" new:"N" inject:"DATE_FORMAT_LENIENT"`
 	DateLocale     string `path:"date_format_locale" label:"Date format locale" is:"locale,beside" inject:"DATE_FORMAT_LOCALE"`
 	AddToResult    bool   `path:"add_to_result_filenames" label:"Add filenames to result" default:"Y" inject:"ADD_FILES_TO_RESULT"`

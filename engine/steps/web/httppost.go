@@ -29,7 +29,7 @@ type HTTPPost struct {
 	Address
 	Encoding    string `path:"encoding" label:"Encoding" is:"encoding,vars" new:"UTF-8" help:"For the request, and for an answer that names none."`
 	EntityField string `path:"requestEntity" label:"Request entity field" is:"field,vars"`
-	PostFile    bool   `path:"postafile" label:"Post a file" when:"EntityField"`
+	PostFile    bool   `path:"postafile" label:"Post a file" help:"The field names the file." when:"EntityField"`
 	Results
 	Connection
 	Parameters []PostParameter `path:"lookup/arg" label:"Body (header) parameters" tab:"Fields" fill:"input"`

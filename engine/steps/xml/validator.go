@@ -32,7 +32,7 @@ type Validator struct {
 	Entities    bool   `path:"allowExternalEntities" inert:"external entities are never read"`
 
 	Result       string `path:"resultfieldname" label:"Result fieldname" is:"newfield,vars,required" new:"result" group:"Output fields"`
-	AsText       bool   `path:"outputstringfield" label:"Output string field"`
+	AsText       bool   `path:"outputstringfield" label:"Output string field" help:"Gives a text, not a Boolean."`
 	IfValid      string `path:"ifxmlvalid" label:"Value when XML is valid" is:"vars" when:"AsText"`
 	IfInvalid    string `path:"ifxmlunvalid" label:"Value when XML is invalid" is:"vars" when:"AsText"`
 	AddMessage   bool   `path:"addvalidationmsg" label:"Add validation message in output"`
