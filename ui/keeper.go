@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -93,7 +92,7 @@ func (w *Window) showDrafts(left []workspace.Draft) (err error) {
 func (w *Window) noteState() {
 	w.state.Tabs, w.state.Current = nil, ""
 	for _, tab := range w.tabs {
-		name := cmp.Or(tab.awaits, tab.unread)
+		name := tab.unread
 		if tab.editor != nil {
 			name = tab.editor.Doc.Filename()
 		}

@@ -33,6 +33,9 @@ func (w *Window) restore(names []string) {
 	for _, name := range names {
 		kind, _ := workspace.KindOf(name)
 		tab := &Tab{Title: filepath.Base(name), Icon: iconOf(kind), Content: container.NewCenter(widgets.NewCaption(lang.L("Opening…"), theme.Muted)), awaits: name}
+		if !given || !isURL(name) { // one from the command line may hold a password
+			tab.unread = name
+		}
 		if w.tabs = append(w.tabs, tab); given || front == nil || name == w.state.Current {
 			front = tab
 		}
@@ -88,7 +91,7 @@ func isURL(name string) bool {
 
 // offerRetry keeps the tab of a URL whose server is away, or wants the password that is stored nowhere.
 func (w *Window) offerRetry(tab *Tab, cause error) {
-	name := tab.awaits
+	name := tab.unread
 	if !slices.Contains(w.tabs, tab) || w.editorOf(name) != nil {
 		w.remove(tab)
 		return
@@ -109,7 +112,7 @@ func (w *Window) offerRetry(tab *Tab, cause error) {
 	password.Password, password.PlaceHolder, password.OnSubmitted = true, lang.L("Password"), func(string) { retry() }
 	password.Hidden = withPassword(name, "?") == name
 	form := container.NewVBox(why, widgets.Border(nil, nil, nil, widgets.NewButton(lang.L("Open"), retry), password))
-	tab.awaits, tab.unread = "", name
+	tab.awaits = ""
 	tab.Content = container.NewCenter(container.NewGridWrap(fyne.NewSize(560, 180), form))
 	if w.current == tab {
 		w.Select(tab)

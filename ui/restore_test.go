@@ -31,9 +31,11 @@ func TestASlowFileHoldsUpOnlyItsOwnTab(t *testing.T) {
 	d := newDesigner(t)
 	d.must(d.w.Shutdown())
 	d.UI = uitest.New(t)
-	d.w = New(lasting{d.Window}, "slow://server/slow.kjb", d.path("sales-report.ktr"))
+	d.w = New(lasting{d.Window}, "slow://ann:secret@server/slow.kjb", d.path("sales-report.ktr"))
 	d.Until(func() bool { return d.Title() == "sales-report - Spoon" })
 	d.equal("the first tab", d.w.tabs[0].Title, "slow.kjb")
+	d.w.noteState()
+	d.equal("the password is stored", strings.Contains(fmt.Sprint(d.w.state), "secret"), false)
 	answer <- struct{}{}
 	d.Until(d.w.restored)
 	d.equal("tabs", len(d.w.tabs), 1)

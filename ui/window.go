@@ -62,7 +62,7 @@ type Tab struct {
 	OnClosed func()
 	editor   *Editor
 	awaits   string // the file that is being read for it
-	unread   string // the URL of last time that could not be read
+	unread   string // what is remembered of it until that is read
 }
 
 // New fills a window that is not shown yet, and opens the files and folders named or, without any, those of last time.
