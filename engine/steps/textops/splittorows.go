@@ -65,18 +65,28 @@ func (s *SplitFieldToRows) splitter() (splitter, error) {
 
 func (s *SplitFieldToRows) Open(c *step.Context) (step.Work, error) {
 	split, err := s.splitter()
+	most := 8 * c.BatchSize // rows made at a time, since each part repeats all the fields
 	var sent int64
 	return step.Parallel(c, func(in, out *row.Layout) (step.Handler, error) {
 		at, err := findString(in, s.Field)
 		return func(b *row.Batch) step.Sending {
 			places, parts, numbers, failure := splitAll(b.Columns[at].Strings, in.Fields[at].Trim, split)
-			rows := &row.Batch{Layout: out, Columns: b.Take(places).Plus(parts, numbers)[:out.Len()], Len: len(places)}
+			rowsFrom := func(from int) *row.Batch {
+				to := min(from+most, len(places))
+				columns := b.Take(places[from:to]).Plus(parts.Slice(from, to), numbers.Slice(from, to))
+				return &row.Batch{Layout: out, Columns: columns[:out.Len()], Len: to - from}
+			}
+			first := rowsFrom(0)
 			return func() error {
-				for i := 0; s.Numbered && !s.Restart && i < rows.Len; i++ {
+				for i := 0; s.Numbered && !s.Restart && i < len(places); i++ {
 					sent++
 					numbers.Ints[i] = sent
 				}
-				return cmp.Or(failure, c.Send(rows))
+				err := c.Send(first)
+				for from := most; from < len(places) && err == nil; from += most {
+					err = c.Send(rowsFrom(from))
+				}
+				return cmp.Or(failure, err)
 			}
 		}, err
 	}), err

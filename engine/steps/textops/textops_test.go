@@ -1,6 +1,8 @@
 package textops
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"spoon/engine/spec"
@@ -92,9 +94,17 @@ func TestFieldSplitter(t *testing.T) {
 }
 
 func TestSplitFieldToRows(t *testing.T) {
+	const many = "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q"
+	want := "s | p | nr:Integer"
+	for i, part := range strings.Split(many, ",") {
+		want += fmt.Sprintf("\n%s | %s | %d", many, part, i+1)
+	}
 	steptest.Check(t, steptest.Case{
 		Name: "numbered", Settings: &SplitFieldToRows{Field: "s", Delimiter: `\s*,`, Regex: true, NewField: "p", Numbered: true, NrField: "nr"},
 		In: "s\na ,b,\nnull", Want: "s | p | nr:Integer\na ,b, | a | 1\na ,b, | b | 2\na ,b, | \"\" | 3\nnull | \"\" | 4",
+	}, steptest.Case{
+		Name: "more parts than are made at a time", Settings: &SplitFieldToRows{Field: "s", Delimiter: ",", NewField: "p", Numbered: true, NrField: "nr"},
+		In: "s\n" + many, Want: want,
 	})
 }
 
