@@ -28,7 +28,7 @@ var must, tags = cartetest.Must, entrytest.Tags
 
 func TestProgram(t *testing.T) {
 	t.Setenv("KETTLE_HOME", t.TempDir())
-	program := cartetest.Build(t)
+	program := cartetest.Build(t, "carte")
 	command := func(home, input string, args ...string) (string, error) {
 		c := exec.Command(program, args...)
 		c.Stdin, c.Env = strings.NewReader(input), append(os.Environ(), "KETTLE_HOME="+home)

@@ -15,10 +15,10 @@ type Process struct {
 	output string
 }
 
-// Build compiles the carte program.
-func Build(t testing.TB) (program string) {
-	program = filepath.Join(t.TempDir(), "carte.exe")
-	if output, err := exec.Command("go", "build", "-o", program, "spoon/cmd/carte").CombinedOutput(); err != nil {
+// Build compiles one of the programs that have no window.
+func Build(t testing.TB, name string) (program string) {
+	program = filepath.Join(t.TempDir(), name+".exe")
+	if output, err := exec.Command("go", "build", "-o", program, "spoon/cmd/"+name).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return program
