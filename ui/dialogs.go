@@ -34,7 +34,7 @@ var formHooks = []func(e *Editor, node *graph.Node, options *forms.Options){
 }
 
 func (e *Editor) formOptions(node *graph.Node) forms.Options {
-	options := forms.Options{Scope: e.Scope(), Names: map[spec.Role][]string{}, OnClosed: e.Window.focusEditor}
+	options := forms.Options{Scope: e.Scope(), Folder: e.Window.folder(), Names: map[spec.Role][]string{}, OnClosed: e.Window.focusEditor}
 	for _, hook := range formHooks {
 		hook(e, node, &options)
 	}

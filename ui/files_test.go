@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"image/png"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 
+	"spoon/engine/catalog"
 	"spoon/graph"
 	"spoon/ui/uitest"
 	"spoon/ui/widgets"
@@ -137,4 +139,15 @@ func TestTheProjectIsListedAndSearched(t *testing.T) {
 	list.Items()[len(list.Items())-1].Activate()
 	d.Until(func() bool { return d.e() != nil })
 	d.equal("selected", d.e().Node().Name(), "Drop duplicates")
+}
+
+func TestAnUnsavedDocumentsPickerStartsInTheFolderLastUsed(t *testing.T) {
+	d := newDesigner(t, "sales-report.ktr")
+	d.command("New transformation")
+	item, _ := catalog.Find(graph.Transformation, "ParquetInput")
+	d.e().EditNode(item.Add(d.e().Doc, graph.Point{}))
+	d.click("Browse…")
+	d.Until(func() bool {
+		return slices.ContainsFunc(uitest.Find[*widgets.Entry](d.UI), func(e *widgets.Entry) bool { return e.Text == d.folder })
+	})
 }

@@ -247,7 +247,7 @@ func (f *Form) localPath(text string) string {
 	if path, err := vfs.LocalPath(f.space(), f.space().Expand(text)); text != "" && err == nil {
 		return path
 	}
-	return f.folder()
+	return cmp.Or(f.folder(), f.options.Folder)
 }
 
 func (f *Form) portablePath(s *spec.Setting, path string) string {

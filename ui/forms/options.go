@@ -35,6 +35,8 @@ type Options struct {
 
 	// Scope gives the variables to offer, and the document whose connections, steps and folder are meant.
 	Scope *host.Scope
+	// Folder is where a file picker starts while that document has none.
+	Folder string
 	// Names are offered for settings of a role, such as spec.Server, beside those in the document.
 	Names map[spec.Role][]string
 	// Roles gives settings, by name, the picker of a role that they have only here.
