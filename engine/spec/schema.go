@@ -85,6 +85,7 @@ func (d *declarer) addFields(t reflect.Type, index []int, prefix string) {
 			d.addFields(field.Type, at, path.Join(prefix, field.Tag.Get("path")))
 			for _, s := range d.schema.Settings[first:] {
 				s.When = slices.Concat(s.When, parseWhen(field.Tag.Get("when")), parseWhen(field.Tag.Get("when."+s.Name)))
+				s.Label = cmp.Or(field.Tag.Get("label."+s.Name), s.Label)
 			}
 		case field.IsExported():
 			s := declare(field, prefix)

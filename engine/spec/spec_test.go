@@ -120,3 +120,12 @@ func TestNestedConditionsAndOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestANestedStructsSettingCanTakeAnotherLabel(t *testing.T) {
+	type settings struct {
+		Key column `label.Name:"Key field"`
+	}
+	if got := Of(new(settings)).Schema.Named("Name").Label; got != "Key field" {
+		t.Errorf("the label is %q", got)
+	}
+}

@@ -18,8 +18,8 @@ const localConfiguration = "Pentaho local"
 type Child struct {
 	RunConfiguration string `path:"run_configuration" label:"Run configuration" is:"vars" tab:"Options" help:"Blank or Pentaho local runs it here, unless a server is named."`
 	Server           string `path:"slave_server_name" label:"Remote slave server" is:"server,vars"`
-	Wait             bool   `path:"wait_until_finished" label:"Wait for remote execution to complete" default:"Y" when:"Server"`
-	FollowAbort      bool   `path:"follow_abort_remote" label:"Follow local abort to remote" when:"Server" inert:"As in Kettle, a run that is waited for is always stopped."`
+	Wait             bool   `path:"wait_until_finished" label:"Wait for remote job to complete" default:"Y" when:"Server"`
+	FollowAbort      bool   `path:"follow_abort_remote" label:"Follow local abort to remote job" when:"Server" inert:"As in Kettle, a run that is waited for is always stopped."`
 	Export           bool   `path:"pass_export" label:"Pass the sub jobs and transformations to the server" when:"Server" new:"Y"`
 	EveryRow         bool   `path:"exec_per_row" label:"Execute every input row"`
 
@@ -30,7 +30,7 @@ type Child struct {
 	Arguments    []string `path:"argument#" label:"Arguments" item:"Argument" is:"vars" when:"!RowArguments"`
 
 	RowParameters bool        `path:"params_from_previous" label:"Copy results to parameters" tab:"Parameters"`
-	PassAll       bool        `path:"parameters/pass_all_parameters" label:"Pass parameter values to sub job or transformation" default:"Y"`
+	PassAll       bool        `path:"parameters/pass_all_parameters" label:"Pass parameter values to sub job" default:"Y"`
 	Parameters    []Parameter `path:"parameters/parameter" label:"Parameters"`
 }
 

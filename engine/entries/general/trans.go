@@ -20,12 +20,12 @@ func init() {
 
 // Trans runs a transformation.
 type Trans struct {
-	Method    string `path:"specification_method" label:"Find it by" is:"loose" default:"filename" choices:"filename=File name|rep_name=Name in the repository|rep_ref=Repository reference"`
-	Filename  string `path:"filename" label:"Transformation" is:"ktr,vars" when:"!Method=rep_name"`
-	Directory string `path:"directory" label:"Repository directory" is:"vars" when:"!Method=filename"`
-	Name      string `path:"transname" label:"Transformation name" is:"vars,beside" when:"!Method=filename"`
-	ObjectID  string `path:"trans_object_id" label:"Repository reference" when:"Method=rep_ref" after:"Method" is:"beside"`
-	Child
+	Method     string `path:"specification_method" label:"Find it by" is:"loose" default:"filename" choices:"filename=File name|rep_name=Name in the repository|rep_ref=Repository reference"`
+	Filename   string `path:"filename" label:"Transformation" is:"ktr,vars" when:"!Method=rep_name"`
+	Directory  string `path:"directory" label:"Repository directory" is:"vars" when:"!Method=filename"`
+	Name       string `path:"transname" label:"Transformation name" is:"vars,beside" when:"!Method=filename"`
+	ObjectID   string `path:"trans_object_id" label:"Repository reference" when:"Method=rep_ref" after:"Method" is:"beside"`
+	Child      `label.Wait:"Wait for remote transformation to complete" label.FollowAbort:"Follow local abort to remote transformation" label.PassAll:"Pass parameter values to sub transformation"`
 	ClearRows  bool `path:"clear_rows" label:"Clear results rows before execution" tab:"Options" after:"EveryRow"`
 	ClearFiles bool `path:"clear_files" label:"Clear results files before execution" after:"ClearRows"`
 	Clustered  bool `path:"cluster" unsupported:"Kettle's socket clusters are not used; run the whole job on a cluster instead"`

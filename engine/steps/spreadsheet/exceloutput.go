@@ -32,11 +32,11 @@ type BookFile struct {
 	files.OutputName `path:"file"`
 	MakeFolder       bool `path:"file/create_parent_folder" label:"Create parent folder" inject:"CREATE_PARENT_FOLDER"`
 	WaitForRows      bool `path:"file/do_not_open_newfile_init" label:"Do not create file at start" inject:"DONT_OPEN_NEW_FILE" help:"No file is written when there are no rows."`
-	SplitEvery       int  `path:"file/splitevery" label:"Split every … data rows" inject:"SPLIT_EVERY"`
+	SplitEvery       int  `path:"file/splitevery" label:"Split every ... rows" inject:"SPLIT_EVERY"`
 	AddToResult      bool `path:"add_to_result_filenames" label:"Add filenames to result" default:"Y" inject:"FILENAME_TO_RESULT"`
 
 	UseTemplate bool   `path:"template/enabled" label:"Use template" inject:"TEMPLATE"`
-	Template    string `path:"template/filename" label:"Template file" is:"file,vars,required" new:"template.xls" when:"UseTemplate" inject:"TEMPLATE_FILENAME"`
+	Template    string `path:"template/filename" label:"Excel template" is:"file,vars,required" new:"template.xls" when:"UseTemplate" inject:"TEMPLATE_FILENAME"`
 }
 
 func (f BookFile) NthFile(c *step.Context, n int) (string, error) {

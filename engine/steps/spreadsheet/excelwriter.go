@@ -31,10 +31,10 @@ func init() {
 type ExcelWriter struct {
 	step.SameLayout
 	step.KeepsOrder
-	BookFile     `tab:"File"`
+	BookFile     `tab:"File" label.WaitForRows:"Wait for first row before creating file" label.SplitEvery:"Split every … data rows" label.UseTemplate:"Use template when creating new files" label.Template:"Template file"`
 	IfFileExists string `path:"file/if_file_exists" label:"If output file exists" choices:"new=Replace it|reuse=Write into it" is:"loose" default:"reuse" new:"new" inject:"IF_OUTPUT_FILE_EXISTS"`
 
-	BookSheet     `tab:"Content"`
+	BookSheet     `tab:"Content" label.Header:"Write header" label.Footer:"Write footer"`
 	IfSheetExists string `path:"file/if_sheet_exists" label:"If sheet exists in output file" choices:"new=Replace it|reuse=Write into it" is:"loose" default:"reuse" new:"new" inject:"IF_SHEET_EXISTS_IN_OUTPUT"`
 	CopySheet     bool   `path:"template/sheet_enabled" label:"Use template when creating new sheets" inject:"USE_TEMPLATE_FOR_NEW_SHEETS"`
 	ModelSheet    string `path:"template/sheetname" label:"Template sheet" is:"vars,required" when:"CopySheet" inject:"TEMPLATE_SHEET"`
