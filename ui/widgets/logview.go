@@ -3,6 +3,7 @@ package widgets
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -24,6 +25,7 @@ type LogView struct {
 	all, shown     []logRow
 	filter         func(logs.Line) bool
 	search         string // in lower case
+	searches       atomic.Int64
 	longest        int
 	anchor, cursor int // the selected rows, -1 for none
 }
@@ -37,22 +39,26 @@ type logRow struct {
 
 type logEntry struct {
 	logs.Line
-	translated string // the message, once it has been drawn, copied or searched
+	translated atomic.Pointer[string] // the message, once it has been drawn, copied or searched
 	rows       []string
 }
 
 func (e *logEntry) message() string {
-	if e.translated == "" {
-		e.translated = language.Logged(e.Line)
+	if e.translated.Load() == nil {
+		e.translated.Store(new(language.Logged(e.Line)))
 	}
-	return e.translated
+	return *e.translated.Load()
+}
+
+// needsTranslations reports a text that only a translation may hold.
+func needsTranslations(text string) bool {
+	return language.Current() != language.English && utf8.RuneCountInString(text) < len(text)
 }
 
 // mentions reports whether a lower-case text is in the line, in English or as it is shown.
 func (e *logEntry) mentions(text string) bool {
 	holds := func(message string) bool { return strings.Contains(strings.ToLower(e.Subject+" "+message), text) }
-	// Only what is not ASCII can be the translation's own.
-	return holds(e.Message) || utf8.RuneCountInString(text) < len(text) && holds(e.message())
+	return holds(e.Message) || needsTranslations(text) && holds(e.message())
 }
 
 func (r logRow) original() string { return r.english }
@@ -138,9 +144,26 @@ func (v *LogView) SetFilter(passes func(logs.Line) bool) {
 }
 
 // Search shows, of the messages that pass the filter, those that hold a text in any case.
+// Where a long log must first be translated, that is done in the background.
 func (v *LogView) Search(text string) {
-	v.search = strings.ToLower(text)
-	v.SetFilter(v.filter)
+	const mostAtOnce = 1000
+	nr, rows := v.searches.Add(1), v.all
+	show := func() {
+		if v.searches.Load() == nr {
+			v.search = strings.ToLower(text)
+			v.SetFilter(v.filter)
+		}
+	}
+	if len(rows) <= mostAtOnce || !needsTranslations(text) {
+		show()
+		return
+	}
+	go func() {
+		for i := 0; i < len(rows) && v.searches.Load() == nr; i++ {
+			rows[i].line.message()
+		}
+		fyne.Do(show)
+	}()
 }
 
 // Len is the number of lines shown.

@@ -85,15 +85,14 @@ func BenchmarkLogScrollInChinese(b *testing.B) {
 	}
 }
 
-// The first search for Chinese text translates every line.
-func BenchmarkLogSearchInChinese(b *testing.B) {
-	ui, lines := inChinese(b), faultLines(100_000)
-	for b.Loop() {
-		b.StopTimer()
-		view := NewLogView()
-		ui.Show(view)
-		view.Append(lines...)
-		b.StartTimer()
-		view.Search("小数")
+func TestALongLogIsTranslatedForASearchInTheBackground(t *testing.T) {
+	ui, view := inChinese(t), NewLogView()
+	ui.Show(view)
+	view.Append(faultLines(3000)...)
+	view.Append(logs.Line{Message: "the URL is empty"})
+	view.Search("作业")
+	if view.Search("小数"); view.Len() != 3001 {
+		t.Fatalf("the window waited for the search, which found %d lines", view.Len())
 	}
+	ui.Until(func() bool { return view.Len() == 3000 })
 }
