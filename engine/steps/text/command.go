@@ -41,7 +41,7 @@ func startCommand(c *step.Context, line string) (*textFile, error) {
 		}
 		_, _ = io.Copy(io.Discard, printed) // a line too long to log must not block the program
 	}()
-	file := &textFile{name: words[0], w: input, fresh: true, release: func() error {
+	file := &textFile{name: words[0], w: pipe{c, input}, fresh: true, release: func() error {
 		err := command.Wait()
 		_ = printing.Close()
 		<-logged
@@ -52,4 +52,18 @@ func startCommand(c *step.Context, line string) (*textFile, error) {
 	}}
 	c.OnClose(func(step.Outcome) error { return file.close() })
 	return file, nil
+}
+
+// pipe is a program's input. Stopping the run kills the program, and what then cannot be written is no error.
+type pipe struct {
+	c *step.Context
+	io.WriteCloser
+}
+
+func (p pipe) Write(data []byte) (int, error) {
+	n, err := p.WriteCloser.Write(data)
+	if err != nil && p.c.Ctx.Err() != nil {
+		return n, step.ErrStopped
+	}
+	return n, err
 }

@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -92,6 +94,25 @@ func TestRowsGoToACommand(t *testing.T) {
 	failing := writing("", "a \n x", func(s *TextFileOutput) { s.IsCommand, s.FileName = true, "grep absent" }, nil, nil)
 	failing.WantError = "grep failed"
 	failing.Run(t)
+}
+
+func TestStoppingWhileACommandIsSlowIsNoError(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands are those of Unix")
+	}
+	flow := steptest.NewFlow(t)
+	flow.Step("rows", steptest.Rows(steptest.Table(t, "a\n"+strings.Repeat("x", 1<<20))))
+	flow.Step("write", steptest.New(func(s *TextFileOutput) { s.IsCommand, s.FileName = true, "sleep 60" }))
+	flow.Hops("rows", "write")
+	o := flow.RunWhile(func(o *steptest.Outcome) {
+		for !slices.ContainsFunc(o.Trans.Metrics(), func(m step.Metrics) bool { return m.Lines.Read > 0 }) {
+			time.Sleep(time.Millisecond)
+		}
+		o.Trans.Stop()
+	})
+	if o.Result.Errors > 0 {
+		t.Error(o.Log())
+	}
 }
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
