@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"spoon/engine/analysis"
-	"spoon/engine/row"
 	"spoon/engine/spec"
 	"spoon/engine/step"
 	"spoon/graph"
@@ -121,19 +120,18 @@ func (t *Trans) connect(hop *graph.Hop) {
 			mine = receivers[nr : nr+1]
 		}
 		for _, receiver := range mine {
-			set := newRowSet(sender, receiver, t.rowSetLimit(receiver.kind))
+			set := newRowSet(sender, receiver, t.rowSetSize())
 			r.sets, receiver.inputs = append(r.sets, set), append(receiver.inputs, set)
 		}
 		sender.addRoute(r, hop.IsError())
 	}
 }
 
-// rowSetLimit takes the document's size only as a ceiling: a few batches keep the steps busy, and stay in cache.
-func (t *Trans) rowSetLimit(receiver *step.Type) int {
-	most := 2 * row.BatchSize
-	if receiver != nil && receiver.Bursts {
-		most *= 4
-	}
+// usualRowSetSize is what Kettle gives a new transformation.
+const usualRowSetSize = 10_000
+
+// rowSetSize is the document's setting.
+func (t *Trans) rowSetSize() int {
 	size, _ := strconv.Atoi(strings.TrimSpace(t.meta.Setting("size_rowset")))
-	return min(cmp.Or(max(size, 0), most), most)
+	return cmp.Or(max(size, 0), usualRowSetSize)
 }

@@ -15,6 +15,7 @@ type rowSet struct {
 
 	usualLimit int
 	limit      int          // above the usual one only while that is the way out of a deadlock
+	stretches  bool         // the usual limit follows the size of the rows
 	overflow   *spill.Store // holds what is beyond the usual limit
 
 	closed    bool
@@ -29,14 +30,31 @@ type queued struct {
 	rows  int
 }
 
-func newRowSet(from, to *stepCopy, limit int) *rowSet {
-	return &rowSet{from: from, to: to, usualLimit: limit, limit: limit, overflow: spill.NewStore(from.ctx.Memory, "")}
+// newRowSet takes the document's size only as a ceiling: a few batches keep the steps busy, and stay in cache.
+func newRowSet(from, to *stepCopy, size int) *rowSet {
+	s := &rowSet{from: from, to: to, usualLimit: min(size, 2*row.BatchSize), overflow: spill.NewStore(from.ctx.Memory, "")}
+	if to.kind != nil && to.kind.Bursts {
+		s.usualLimit, s.stretches = min(size, burstRows), size >= usualRowSetSize
+	}
+	s.limit = s.usualLimit
+	return s
+}
+
+// A step that takes rows in bursts gets a longer row set, and a longer one still while the rows are small.
+const burstRows, mostBurstRows, mostBurstBytes = 4 * row.BatchSize, 16 * row.BatchSize, 4 << 20
+
+func burstLimit(b *row.Batch) int {
+	return min(max(mostBurstBytes/max(b.Size()/b.Len, 1), burstRows), mostBurstRows)
 }
 
 // put adds a batch, waiting for room.
 func (s *rowSet) put(b *row.Batch) error {
 	if tap := s.from.t.options.HopTap; tap != nil && s.to != nil && b.Len > 0 {
 		tap(s.from.name, s.to.name, b)
+	}
+	stretched := 0
+	if s.stretches && b.Len > 0 {
+		stretched = burstLimit(b)
 	}
 	mu := &s.from.t.mu
 	mu.Lock()
@@ -46,6 +64,9 @@ func (s *rowSet) put(b *row.Batch) error {
 	}
 	if b.Len == 0 {
 		return nil
+	}
+	if stretched > 0 && s.limit == s.usualLimit {
+		s.limit, s.usualLimit = stretched, stretched
 	}
 	if err := s.waitForRoom(); err != nil {
 		return err

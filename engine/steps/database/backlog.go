@@ -14,10 +14,12 @@ import (
 // while it waits for rows, and the steps after it get only rows that are committed.
 type backlog struct {
 	*inserter
-	store   *spill.Store
-	batches []heldBatch
-	rows    int64
-	calls   []database.Call
+	store        *spill.Store
+	arrived      []*row.Batch // not yet looked at
+	arrivedBytes int
+	batches      []heldBatch
+	rows         int64
+	calls        []database.Call
 }
 
 // heldBatch is in the store only when the commit size is large.
@@ -33,31 +35,70 @@ func newBacklog(t *inserter) *backlog {
 	b := &backlog{inserter: t, store: spill.NewStore(t.c.Memory, "")}
 	t.c.OnClose(func(outcome step.Outcome) (err error) {
 		if outcome == step.Aborted {
-			err = b.commit()
+			if err = b.holdFirst(row.Count(b.arrived)); err == nil {
+				err = b.commit()
+			}
 		}
 		return errors.Join(err, b.store.Close())
 	})
+	t.c.BeforeWait(b.catchUp)
 	return b
 }
 
+// add lets rows that are already there gather, where the commits that they bring may be merged.
 func (b *backlog) add(rows *row.Batch) error {
-	due := rows.Len - int((b.rows+int64(rows.Len))%b.changes.CommitSize)
-	if due > 0 {
-		if err := b.hold(rows.Slice(0, due)); err != nil {
+	const mostBytes = 8 << 20
+	if rows.Len == 0 {
+		return nil
+	}
+	b.arrived, b.arrivedBytes = append(b.arrived, rows), b.arrivedBytes+rows.Size()
+	if b.changes.Alone && b.arrivedBytes < mostBytes && int(b.rows)+row.Count(b.arrived)+rows.Len <= mostInHand {
+		return nil
+	}
+	return b.catchUp()
+}
+
+// catchUp makes the commits that are due, and holds the rest.
+func (b *backlog) catchUp() error {
+	count := row.Count(b.arrived)
+	b.arrivedBytes = 0
+	if due := count - int((b.rows+int64(count))%b.changes.CommitSize); due > 0 {
+		if err := b.holdFirst(due); err != nil {
 			return err
 		}
 		if err := b.finish(); err != nil {
+			b.arrived = nil
 			return err
 		}
+		count -= due
 	}
-	return b.hold(rows.Slice(max(due, 0), rows.Len))
+	return b.holdFirst(count)
+}
+
+// holdFirst holds n of the rows that have arrived.
+func (b *backlog) holdFirst(n int) (err error) {
+	for n > 0 && err == nil {
+		rows := b.arrived[0]
+		taken := min(n, rows.Len)
+		if b.arrived[0] = rows.Slice(taken, rows.Len); taken == rows.Len {
+			b.arrived[0], b.arrived = nil, b.arrived[1:]
+		}
+		n, err = n-taken, b.hold(rows.Slice(0, taken))
+	}
+	return err
+}
+
+// end follows the last row or, with an error, the last before a failure.
+func (b *backlog) end(failure error) error {
+	if err := cmp.Or(b.catchUp(), failure); err != nil {
+		return err
+	}
+	return b.finish()
 }
 
 func (b *backlog) hold(rows *row.Batch) (err error) {
 	held := heldBatch{rows: rows}
-	if b.rows += int64(rows.Len); rows.Len == 0 {
-		return nil
-	} else if b.rows > mostInHand {
+	if b.rows += int64(rows.Len); b.rows > mostInHand {
 		held.rows = nil
 		held.stored, err = b.store.Keep(rows)
 	}

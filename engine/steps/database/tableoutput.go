@@ -118,10 +118,10 @@ func (s *TableOutput) Open(c *step.Context) (step.Work, error) {
 	t := &inserter{writer: newWriter(db, s.Table, commitSize, "TOP001"), settings: s, statements: map[string]*database.Statement{}}
 	t.changes.CommitSize = max(commitSize, 0)
 	t.count = func(made []database.Call) { c.Counts.Output.Add(int64(len(made))) }
-	insert, finish := t.insert, func() error { return nil }
+	insert, end := t.insert, func(failure error) error { return failure }
 	if s.UseBatch && commitSize > 0 && !s.ReturnKey && !db.Whole() && !c.HasErrorHop() {
 		held := newBacklog(t)
-		insert, finish = held.add, held.finish
+		insert, end = held.add, held.end
 	} else if s.IgnoreErrors && !c.HasErrorHop() {
 		insert, t.changes.Tolerant = t.insertIgnoring, true
 	}
@@ -139,13 +139,10 @@ func (s *TableOutput) Open(c *step.Context) (step.Work, error) {
 			}
 			return insert(b)
 		})
-		switch {
-		case err != nil:
-			return err
-		case t.out == nil:
+		if err == nil && t.out == nil {
 			return t.truncate()
 		}
-		return finish()
+		return end(err)
 	}, nil
 }
 
