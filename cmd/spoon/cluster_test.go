@@ -30,7 +30,7 @@ func (d *desktop) expectLog(file string, texts ...string) workspace.Run {
 }
 
 func TestRunsOnACluster(t *testing.T) {
-	rig := clustertest.NewRig(t, func(t testing.TB) string { return build(t, "carte") })
+	rig := clustertest.NewRig(t, build)
 	d, tags := newDesktop(t), entrytest.Tags
 	submit := func(file, content string) {
 		before, _ := filepath.Glob(filepath.Join(rig.Folder, "shared/runs/*"))

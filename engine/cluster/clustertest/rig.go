@@ -31,8 +31,8 @@ type Rig struct {
 	output          Text
 }
 
-// NewRig skips the test where there is no Temporal. Build gives the carte program.
-func NewRig(tb testing.TB, build func(testing.TB) string) *Rig {
+// NewRig skips the test where there is no Temporal. Build compiles a program.
+func NewRig(tb testing.TB, build func(tb testing.TB, name string) string) *Rig {
 	program, err := exec.LookPath("temporal")
 	if err != nil {
 		home, _ := os.UserHomeDir()
@@ -45,7 +45,7 @@ func NewRig(tb testing.TB, build func(testing.TB) string) *Rig {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	r := &Rig{tb: tb, temporal: program, carte: build(tb), Folder: tb.TempDir(), Address: listener.Addr().String(), workers: map[int]*exec.Cmd{}}
+	r := &Rig{tb: tb, temporal: program, carte: build(tb, "carte"), Folder: tb.TempDir(), Address: listener.Addr().String(), workers: map[int]*exec.Cmd{}}
 	listener.Close()
 	tb.Setenv("KETTLE_HOME", r.Folder)
 	tb.Setenv("SPOON_CLUSTER", r.Address)
