@@ -12,9 +12,21 @@ import (
 	"spoon/engine/step/steptest"
 )
 
+// inPieces sends rows in batches that fit no commit size, and then does what it is told, if anything.
+func inPieces(all *row.Batch, then func(*step.Context) error) step.Settings {
+	return steptest.Do(func(c *step.Context) (err error) {
+		for from := 0; from < all.Len && err == nil; from += 777 {
+			err = c.Send(all.Slice(from, min(from+777, all.Len)))
+		}
+		if err != nil || then == nil {
+			return err
+		}
+		return then(c)
+	})
+}
+
 func TestMergedCommitsFallAfterTheSameRows(t *testing.T) {
-	const rows = 40_550
-	all := counted(t, rows)
+	all := counted(t, 40_550)
 	dbtest.Each(t, func(t *testing.T, fresh dbtest.Maker) {
 		for _, c := range []struct {
 			name, want string
@@ -38,17 +50,7 @@ func TestMergedCommitsFallAfterTheSameRows(t *testing.T) {
 				db.Exec("INSERT INTO t VALUES (" + c.taken + ")")
 			}
 			f.Root().AddChild(db.Element())
-			f.Step("in", steptest.Do(func(ctx *step.Context) error {
-				for from := 0; from < rows; from += 777 {
-					if err := ctx.Send(all.Slice(from, min(from+777, rows))); err != nil {
-						return err
-					}
-				}
-				if c.then == nil {
-					return nil
-				}
-				return c.then(ctx)
-			}))
+			f.Step("in", inPieces(all, c.then))
 			f.Step("write", fromXML(t, "TableOutput", "<table>t</table><commit>1000</commit><use_batch>Y</use_batch>"))
 			f.Hops("in", "write")
 			o := f.Run()
