@@ -41,7 +41,7 @@ func newRowSet(from, to *stepCopy, size int) *rowSet {
 }
 
 // A step that takes rows in bursts gets a longer row set, and a longer one still while the rows are small.
-const burstRows, mostBurstRows, mostBurstBytes = 4 * row.BatchSize, 16 * row.BatchSize, 4 << 20
+const burstRows, mostBurstRows, mostBurstBytes = 4 * row.BatchSize, 16 * row.BatchSize, 3 << 20
 
 func burstLimit(b *row.Batch) int {
 	return min(max(mostBurstBytes/max(b.Size()/b.Len, 1), burstRows), mostBurstRows)

@@ -136,6 +136,7 @@ func (b *backlog) commit() error {
 		} else if err != nil {
 			return err
 		}
+		clear(calls) // or they would keep their rows alive
 	}
 	return b.Commit(b.ctx)
 }
