@@ -41,6 +41,11 @@ func (b *Batch) Select(places []int) []*value.Column {
 	return columns
 }
 
+// Pick is the same rows with only the fields at the given places.
+func (b *Batch) Pick(places []int) *Batch {
+	return &Batch{Layout: b.Layout.Select(places), Columns: b.Select(places), Len: b.Len}
+}
+
 // As is the same rows under another layout with the same types.
 func (b *Batch) As(layout *Layout) *Batch {
 	return &Batch{Layout: layout, Columns: b.Columns, Len: b.Len}
@@ -81,6 +86,11 @@ func (b *Batch) Omit(marks []bool) *Batch {
 	return &Batch{Layout: b.Layout, Columns: columns, Len: b.Len}
 }
 
+// Omits reports whether any column is omitted.
+func (b *Batch) Omits() bool {
+	return slices.ContainsFunc(b.Columns, func(c *value.Column) bool { return c.Omitted })
+}
+
 // Present lists the places of the columns that are not omitted.
 func (b *Batch) Present() (places []int) {
 	for at, column := range b.Columns {
@@ -100,7 +110,7 @@ func WithoutOmitted(batches []*Batch) (kept []*Batch) {
 		}
 	}
 	for _, b := range batches {
-		kept = append(kept, &Batch{Layout: b.Layout.Select(places), Columns: b.Select(places), Len: b.Len})
+		kept = append(kept, b.Pick(places))
 	}
 	return kept
 }

@@ -1,12 +1,9 @@
 package trans
 
 import (
-	"slices"
-
 	"spoon/engine/logs"
 	"spoon/engine/row"
 	"spoon/engine/step"
-	"spoon/engine/value"
 )
 
 // WholeRows is about how many rows keep all their fields, so that those of a short run, and the first of a long one, can be looked at.
@@ -44,7 +41,7 @@ func (o *omitter) omit(b *row.Batch, mark func(*row.Layout) []bool) *row.Batch {
 // omitFromInput leaves a step only the fields that it and the later steps need.
 func (s *stream) omitFromInput(b *row.Batch, read int64) *row.Batch {
 	c := s.c
-	c.omitting = c.omitting || c.isLong(read) || slices.ContainsFunc(b.Columns, func(column *value.Column) bool { return column.Omitted })
+	c.omitting = c.omitting || c.isLong(read) || b.Omits()
 	if !c.omitting {
 		return b
 	}

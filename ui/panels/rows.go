@@ -29,11 +29,7 @@ type Sample struct {
 }
 
 // Omits reports whether the run left out some of the values.
-func (s Sample) Omits() bool {
-	return slices.ContainsFunc(s.Rows, func(b *row.Batch) bool {
-		return slices.ContainsFunc(b.Columns, func(c *value.Column) bool { return c.Omitted })
-	})
-}
+func (s Sample) Omits() bool { return slices.ContainsFunc(s.Rows, (*row.Batch).Omits) }
 
 // Rows shows a sample of any size, or what each of its columns holds.
 type Rows struct {

@@ -60,8 +60,7 @@ func (c Case) runNeeding(t *testing.T, field string) *Outcome {
 
 func column(batches []*row.Batch, at int) (lines []string) {
 	for _, b := range batches {
-		places := []int{at}
-		lines = append(lines, Lines(&row.Batch{Layout: b.Layout.Select(places), Columns: b.Select(places), Len: b.Len})[1:]...)
+		lines = append(lines, Lines(b.Pick([]int{at}))[1:]...)
 	}
 	return lines
 }

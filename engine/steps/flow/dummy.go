@@ -14,9 +14,7 @@ func init() {
 }
 
 // Dummy has no settings.
-type Dummy struct {
-	step.SameLayout
-}
+type Dummy struct{ step.SameLayout }
 
 func (*Dummy) Needs() step.Need { return step.NeedsPassed }
 

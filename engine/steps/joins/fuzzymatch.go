@@ -91,7 +91,7 @@ func (s *FuzzyMatch) Open(c *step.Context) (step.Work, error) {
 		if err != nil {
 			return fmt.Errorf("the rows of %q: %w", s.From, err)
 		}
-		kept := (&row.Batch{Layout: b.Layout.Select(places), Columns: b.Select(places), Len: b.Len}).Detach()
+		kept := b.Pick(places).Detach()
 		if values == nil {
 			values = row.NewBuilder(kept.Layout)
 		}

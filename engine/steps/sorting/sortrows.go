@@ -128,8 +128,8 @@ func (r *sortedRows) Add(rows keys.Groups) error {
 	if r.grouped {
 		return r.sorter.AddRows(rows.Batch, r.by, rows.Numbers)
 	}
-	if present := rows.Present(); r.places == nil && len(present) < r.out.Len() && len(r.keys) > 0 {
-		if err := r.holdOnly(present); err != nil {
+	if r.places == nil && rows.Omits() && len(r.keys) > 0 {
+		if err := r.holdOnly(rows.Present()); err != nil {
 			return err
 		}
 	}
