@@ -41,7 +41,7 @@ type Hops interface {
 	Route(b *row.Batch, shares []Share) error
 	// HasTarget reports whether an enabled hop, other than the error hop, leads to the step.
 	HasTarget(step string) bool
-	// Unneeded marks the fields that a reader may now send as value.Omit, and is nil while there are none.
+	// Unneeded marks the fields that a reader may now send as value.Omit, and is nil until the run is long enough. From then on it stays the same.
 	Unneeded(layout *row.Layout) []bool
 
 	// HasErrorHop reports whether Reject has somewhere to send rows.

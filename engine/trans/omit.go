@@ -22,7 +22,10 @@ func (c *stepCopy) Unneeded(layout *row.Layout) []bool {
 	if !c.isLong(c.ctx.Counts.Written.Load()) {
 		return nil
 	}
-	return c.t.needs().after(c).lacking(layout)
+	if marks := c.t.needs().after(c).lacking(layout); marks != nil {
+		return marks
+	}
+	return make([]bool, layout.Len())
 }
 
 // omitter omits the same fields from each batch of a stream.
