@@ -102,13 +102,10 @@ func roundFloat(x float64, places int, mode numberformat.Rounding) (float64, boo
 		return math.Ceil(x), true
 	case places == 0 && mode == numberformat.Floor:
 		return math.Floor(x), true
-	case places < 0 || places > 15 || mode != halfCeiling && (mode < numberformat.HalfUp || mode > numberformat.HalfEven):
+	case mode != halfCeiling && (mode < numberformat.HalfUp || mode > numberformat.HalfEven):
 		return 0, false
 	}
-	unit := math.Pow10(places)
-	scaled := float64(x * unit)
-	whole := float64(int64(math.Round(scaled))) // through an integer, so that there is no -0
-	return whole / unit, math.Abs(scaled) < 1e13 && math.Abs(scaled-whole) < 0.49
+	return numberformat.Nearest(x, places)
 }
 
 func roundBig(d big, places int, mode numberformat.Rounding) (big, error) {

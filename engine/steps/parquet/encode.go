@@ -130,10 +130,8 @@ func floatEncoding(single bool, scale int) encoding {
 
 // roundedFloat rounds a number's shortest spelling half up.
 func roundedFloat(x float64, scale int) float64 {
-	// Away from a half, and while the power of ten is exact, floats give the same.
-	factor := math.Pow10(scale)
-	if whole := math.Round(x * factor); scale <= 22 && whole != 0 && math.Abs(whole) < 1e12 && math.Abs(x*factor-whole) < 0.499 {
-		return whole / factor
+	if nearest, sure := numberformat.Nearest(x, scale); sure {
+		return nearest
 	}
 	rounded, _ := numberformat.Round(numberformat.BigOfFloat(x), scale, numberformat.HalfUp)
 	return value.BigToFloat(rounded)

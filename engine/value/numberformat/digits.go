@@ -71,6 +71,17 @@ func Round(d *apd.Decimal, places int, mode Rounding) (rounded *apd.Decimal, exa
 	return rounded, exact
 }
 
+// Nearest rounds x to some decimal places, and reports whether x is so far from a half that its digits would round the same way.
+func Nearest(x float64, places int) (rounded float64, sure bool) {
+	if places < 0 || places > 15 {
+		return 0, false
+	}
+	unit := math.Pow10(places)
+	scaled := float64(x * unit)
+	whole := float64(int64(math.Round(scaled))) // through an integer, so that there is no -0
+	return whole / unit, math.Abs(scaled) < 1e13 && math.Abs(scaled-whole) < 0.49
+}
+
 // Tens is 10 to the n, which is from 0 to 19.
 func Tens(n int) uint64 { return tens[n] }
 
