@@ -30,7 +30,8 @@ type queued struct {
 	rows  int
 }
 
-// newRowSet takes the document's size only as a ceiling: a few batches keep the steps busy, and stay in cache.
+// newRowSet holds less than the document's size, since a few batches keep the steps busy and stay in cache.
+// It holds more only for a step that takes rows in bursts, and not where the user has lowered the size.
 func newRowSet(from, to *stepCopy, size int) *rowSet {
 	s := &rowSet{from: from, to: to, usualLimit: min(size, 2*row.BatchSize), overflow: spill.NewStore(from.ctx.Memory, "")}
 	if to.kind != nil && to.kind.Bursts {
